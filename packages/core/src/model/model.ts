@@ -14,6 +14,8 @@ export interface ModelRequest {
   messages: readonly Message[];
   tools: readonly ToolDefinition[];
   maxOutputTokens?: number;
+  /** A JSON Schema for the reply's text. Not every server enforces it, so check the reply all the same. */
+  replySchema?: Record<string, unknown>;
 }
 
 /** Tokens of one request. `inputTokens` is the whole prompt, cached or not. */

@@ -84,6 +84,7 @@ export function layerSchema({ folder, home }: PathBase): z.ZodType<SettingsLayer
       topK: count(0),
       placement: choice("system", "tool"),
       locations: flag(),
+      router: flag(),
       pageSize: count(500),
     }),
     verify: section({ graderModel: text, repeats: count(1), concurrency: count(1), maxTokens: count(1) }),

@@ -44,6 +44,8 @@ export interface Settings {
     topK?: number;
     placement: "system" | "tool";
     locations: boolean;
+    /** Chooses a skill before each turn, for a model too small to choose one among its tools. */
+    router?: boolean;
     pageSize: number;
   };
   verify: { graderModel?: string; repeats: number; concurrency: number; maxTokens: number };
@@ -69,6 +71,7 @@ export const DEFAULTS: Settings = {
     pinned: [],
     placement: "system",
     locations: false,
+    router: false,
     pageSize: 24_000,
   },
   verify: { repeats: 3, concurrency: 4, maxTokens: 5_000_000 },
