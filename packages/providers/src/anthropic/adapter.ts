@@ -34,6 +34,10 @@ export function createAdapter(options: ModelOptions): Adapter {
     return {
       events: ask(body, signal),
       adapt(complaint) {
+        if (body.output_config && /output_config|output.format|structured.output/i.test(complaint)) {
+          limits.rejectsReplySchema = true;
+          return true;
+        }
         const allowed = Number(/max_tokens: \d+ > (\d+)/.exec(complaint)?.[1]);
         if (!(allowed < body.max_tokens)) return /thinking/.test(complaint) && dropThinking(request, limits);
         limits.outputTokens = allowed;

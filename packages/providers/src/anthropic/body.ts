@@ -11,6 +11,7 @@ export interface Limits {
   outputTokens: number;
   /** The `replay` of each message whose thinking no longer goes back. */
   staleThinking: WeakSet<object>;
+  rejectsReplySchema?: boolean;
 }
 
 const CACHE = { type: "ephemeral" } as const;
@@ -18,8 +19,8 @@ const CACHE = { type: "ephemeral" } as const;
 /** The request for one reply, with cache breakpoints after the system prompt and on the last two user turns. */
 export function messagesBody(
   { id, model }: ModelOptions,
-  { system, messages, tools, maxOutputTokens = Infinity }: ModelRequest,
-  { outputTokens, staleThinking }: Limits,
+  { system, messages, tools, maxOutputTokens = Infinity, replySchema }: ModelRequest,
+  { outputTokens, staleThinking, rejectsReplySchema }: Limits,
 ): Anthropic.MessageCreateParamsStreaming {
   const turns: Turn[] = [];
   for (const message of withValidIds(messages)) {
@@ -42,6 +43,8 @@ export function messagesBody(
     stream: true,
   };
   if (system.trim()) body.system = [{ type: "text", text: system, cache_control: CACHE }];
+  if (replySchema && !rejectsReplySchema)
+    body.output_config = { format: { type: "json_schema", schema: replySchema } };
   if (tools.length > 0)
     body.tools = tools.map(({ name, description, parameters }) => ({
       name,

@@ -17,7 +17,7 @@ const NO_REPLY = "(interrupted)";
 /** The request for one reply, with exactly one system message, first. */
 export function chatBody(
   { id, model }: ModelOptions,
-  { system, messages, tools, maxOutputTokens }: ModelRequest,
+  { system, messages, tools, maxOutputTokens, replySchema }: ModelRequest,
   quirks: Quirks,
 ): ChatCompletionCreateParamsStreaming {
   const turns = alternating(messages, quirks).map((message) => chatMessage(message, id, quirks));
@@ -32,6 +32,11 @@ export function chatBody(
       function: { name, description, parameters },
     }));
   if (body.tools && quirks.has("rejects-tools-with-reasoning")) body.reasoning_effort = "none";
+  if (replySchema && !quirks.has("rejects-reply-schema"))
+    body.response_format = {
+      type: "json_schema",
+      json_schema: { name: "reply", strict: true, schema: replySchema },
+    };
   if (!quirks.has("rejects-stream-options")) body.stream_options = { include_usage: true };
   // The older name goes first: a server that does not know the newer one tends to ignore it, not reject it.
   if (!quirks.has("rejects-max-tokens")) body.max_tokens = maxOutputTokens;

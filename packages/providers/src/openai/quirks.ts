@@ -3,6 +3,7 @@ const QUIRKS = [
   ["rejects-max-tokens", /\bmax_tokens\b/],
   ["rejects-max-completion-tokens", /\bmax_completion_tokens\b/],
   ["rejects-stream-options", /stream_options|include_usage/],
+  ["rejects-reply-schema", /response[_ ]format|json[_ ]schema|structured[- _]output|grammar/i],
   [
     "needs-turn-after-tools",
     /alternate|role .?user.? after role .?tool|(consecutive|successive) .*messages/i,
