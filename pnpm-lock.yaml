@@ -242,6 +242,9 @@ importers:
       fastest-levenshtein:
         specifier: ^1.0.16
         version: 1.0.16
+      p-limit:
+        specifier: ^6.2.0
+        version: 6.2.0
       simple-git:
         specifier: ^4.3.0
         version: 4.3.0

@@ -9,6 +9,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { LEDGER_PATH } from "@metier/skills";
 import { git, scratchFolder, skillText, writeFiles } from "@metier/testkit";
 import { describe, expect, it } from "vitest";
@@ -34,6 +35,15 @@ describe("a person's word", () => {
     expect([existsSync(skillFile), (await memory.list()).facts]).toEqual([false, []]);
     await memory.confirm(id);
     expect(read(skillFile)).toContain(FACT);
+  });
+
+  it("is listed only once its skill is written, however soon a reader sees the ledger change", async () => {
+    const { memory, ledger, skillFile } = learner();
+    const adding = memory.add(FACT, build);
+    while (!ledger()) await Promise.race([adding, nextTurn()]);
+    const { facts } = await memory.list();
+    expect([facts[0]?.status, existsSync(skillFile)]).toEqual(["learned", true]);
+    await adding;
   });
 
   it("adds no second fact for the same words", async () => {

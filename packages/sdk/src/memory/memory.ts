@@ -1,6 +1,7 @@
 import { MetierError } from "@metier/core";
 import { type Diagnostic, type Fact, learnedSkillId } from "@metier/skills";
 import { appendToLedger } from "@metier/store";
+import pLimit from "p-limit";
 import type { Context } from "../context.ts";
 import { bookmarksOf } from "./bookmarks.ts";
 import { type LearnOptions, type LearnReport, learn } from "./learn.ts";
@@ -48,6 +49,8 @@ export interface Memory {
 
 export function createMemory(context: Context): Memory {
   const bookmarks = bookmarksOf(context);
+  // A row goes into the ledger before its skill is written. A read in between waits, and so sees both or neither.
+  const inOrder = pLimit(1);
   const current = () => {
     context.config.reload();
     return ledgerOf(context);
@@ -65,20 +68,22 @@ export function createMemory(context: Context): Memory {
   ): Promise<MemoryChange> {
     const refusal = await refusalOf(...words);
     if (refusal) throw new MetierError("refused", `Nothing was recorded. ${refusal}`);
-    const { facts } = current();
-    const claim = claimOf(facts);
-    if (claim) appendToLedger(context.projectRoot, [toRow(claim, facts, { session: "user", by: "user" })]);
-    const projection = await project(context);
-    return { fact: shown(find(current().facts, claim?.id ?? id)), projection };
+    return inOrder(async () => {
+      const { facts } = current();
+      const claim = claimOf(facts);
+      if (claim) appendToLedger(context.projectRoot, [toRow(claim, facts, { session: "user", by: "user" })]);
+      const projection = await project(context);
+      return { fact: shown(find(current().facts, claim?.id ?? id)), projection };
+    });
   }
 
   return {
     async list({ all = false } = {}) {
-      const { facts, ...ledger } = current();
+      const { facts, ...ledger } = await inOrder(current);
       const listed = facts.filter(({ status }) => all || status !== "withdrawn");
       return { ...ledger, threshold: context.settings.memory.threshold, facts: listed.map(shown) };
     },
-    show: async (id) => shown(find(current().facts, id)),
+    show: async (id) => shown(find((await inOrder(current)).facts, id)),
     async add(statement, { topic = "general" } = {}) {
       if (!statement.trim()) throw new MetierError("no-statement", "Say the fact in one sentence.");
       return record([statement, topic], (facts) => affirm(facts, topic, statement));

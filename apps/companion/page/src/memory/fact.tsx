@@ -4,6 +4,7 @@ import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
 import { useAction } from "../server/action.ts";
 import { api } from "../server/client.ts";
+import { useLibrary } from "../server/reads.ts";
 import { placeOf } from "../skills/skill/place.ts";
 import { Sentence } from "../text/sentence.tsx";
 import { When } from "../text/when.tsx";
@@ -85,7 +86,7 @@ function Standing({ fact }: { fact: MemoryFact }): ReactNode {
           <Badge tone="good">Learned</Badge>
           <span>
             {confirmed ? "Confirmed by a person" : `Seen in ${count(sessions, "session")}`} · in{" "}
-            <Link href={placeOf(skill)}>{skill}</Link>
+            <SkillLink id={skill} />
           </span>
         </>
       );
@@ -97,4 +98,10 @@ function Standing({ fact }: { fact: MemoryFact }): ReactNode {
         </>
       );
   }
+}
+
+/** The ledger can be ahead of its skills: after a pull, or while another process learns. */
+function SkillLink({ id }: { id: string }): ReactNode {
+  const exists = useLibrary().data?.skills.some((skill) => skill.id === id);
+  return exists ? <Link href={placeOf(id)}>{id}</Link> : id;
 }

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { createUser, writeFiles } from "@metier/testkit";
+import { createUser, skillText, writeFiles } from "@metier/testkit";
 import { describe, expect, it } from "vitest";
 import { gone, hasBrowser, openCompanion, seen, seriousFindings } from "../browser.fixture.ts";
 
@@ -36,6 +36,16 @@ describe.runIf(hasBrowser)("the Memory screen", () => {
     await page.getByRole("radio", { name: "Withdrawn 1" }).check();
     await seen(fact.getByText("The build does it now."));
     await expect.poll(() => existsSync(join(user.project, SKILL)), { timeout: 30_000 }).toBe(false);
+  });
+
+  it("links a learned fact's skill only once that skill exists", async () => {
+    const user = createUser({ project: { [LEDGER]: created + row(2, { op: "corroborate", by: "user" }) } });
+    const { page } = await openCompanion(user, {}, "/memory");
+    const fact = page.getByRole("article", { name: FACT });
+    await seen(fact.getByText("in learned-build"));
+    expect(await fact.getByRole("link").count()).toBe(0);
+    writeFiles(user.project, { [SKILL]: skillText("learned-build") });
+    await seen(fact.getByRole("link", { name: "learned-build" }));
   });
 
   it("keeps a refused fact in its field, and says when a learned skill could not follow", async () => {
