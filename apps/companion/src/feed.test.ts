@@ -37,7 +37,9 @@ test.each([
 
 test("the events of two chats add up to their own views, and each calls for attention", async () => {
   const { env } = await startEndpoint(({ messages }) =>
-    messages.length > 2 ? `Done with ${messages[1].content}.` : { calls: [["skill", { name: "notes" }]] },
+    messages.length > 2
+      ? `Done with ${messages[1].content.at(-1)}.`
+      : { calls: [["skill", { name: "notes" }]] },
   );
   const app = await launch(createUser({ project: NOTES }), env);
   const events = await app.listen();

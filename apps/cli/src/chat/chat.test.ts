@@ -151,7 +151,7 @@ describe.runIf(hasProgram("tmux"))("the chat in a terminal", { timeout: 180_000 
     await chat.press("C-j");
     await chat.say("three");
     await chat.sees(/^! .*trust.*context \d+% of 20k/ms);
-    expect(lastSent(endpoint)).toBe("one\ntwo\nthree");
+    expect(lastSent(endpoint)).toMatch(/\n\none\ntwo\nthree$/);
   });
 
   test("a window narrowed to a sliver, and widened again, keeps the draft", async () => {
@@ -209,7 +209,9 @@ describe("the chat through pipes", () => {
     const endpoint = await startEndpoint(["A.", "The summary.", "B.", "C."]);
     await createUser().metier([], { env: endpoint.env, input: "a\n/compact\nb\n/new\nc\n" });
     expect(JSON.stringify(endpoint.requests[2].messages)).toContain("The summary.");
-    expect(endpoint.requests[3].messages.slice(1)).toEqual([{ role: "user", content: "c" }]);
+    expect(endpoint.requests[3].messages.slice(1)).toEqual([
+      { role: "user", content: expect.stringMatching(/\n\nc$/) },
+    ]);
   });
 });
 

@@ -65,7 +65,7 @@ test("reads the prompt from stdin, and prints one event a line", async () => {
     .map((line) => JSON.parse(line));
   expect(events.map(({ type }) => type)).toEqual(["session", "skill", "text", "reply", "end"]);
   await user.metier(["run", "review", "-"], { env, input: "the diff" });
-  expect(requests[1].messages[1].content).toBe("review\n\nthe diff");
+  expect(requests[1].messages[1].content).toMatch(/<\/environment>\n\nreview\n\nthe diff$/);
 });
 
 test("refuses more input than any model takes", async () => {

@@ -53,7 +53,8 @@ test("the two hosts take turns in one session", async () => {
 
   const said = ["one", "two", "three", "four"].flatMap((text, index) => [text, `answer ${index + 1}`]);
   expect((await app.settled(id)).entries.map(({ text }) => text)).toEqual(said);
-  expect(endpoint.requests[3].messages.slice(1).map(({ content }) => content)).toEqual(said.slice(0, -1));
+  const sent = endpoint.requests[3].messages.slice(1).map(({ content }) => content.split("\n").at(-1));
+  expect(sent).toEqual(said.slice(0, -1));
 });
 
 test("an approval can be answered only in its own chat, and only once", async () => {

@@ -201,7 +201,7 @@ describe("a slash command", () => {
     async (message) => {
       const { session, model } = await setUp({ project: pdf });
       await say(session, message);
-      expect(messageText(model.requests[0].messages[0])).toBe(message);
+      expect(messageText(model.requests[0].messages[0]).split("</environment>\n\n")[1]).toBe(message);
     },
   );
 });

@@ -13,18 +13,18 @@ import {
   untilAborted,
 } from "@metier/core";
 import type { Context } from "../context.ts";
-import { taskFor } from "../disclosure/disclosure.prompt.ts";
-import { isInContext, noteLoad, type Reader, readPage, type SkillEvent } from "../disclosure/load.ts";
-import { matchesFor, offerSkills } from "../disclosure/offer.ts";
-import { parseSlash } from "../disclosure/slash.ts";
+import type { Reader, SkillEvent } from "../disclosure/load.ts";
+import { offerSkills } from "../disclosure/offer.ts";
 import type { Library } from "../library/library.ts";
 import { learnInBackground } from "../memory/auto.ts";
 import { type Overview, overviewOf } from "../overview.ts";
+import { environmentUpdate, restoreEnvironment } from "./environment.ts";
 import { readInstructions } from "./instructions.ts";
 import { createPolicy, warnOfIdleGrants } from "./policy.ts";
 import type { Session, SessionEvent, SessionOptions, TurnOptions } from "./session.ts";
-import { instructionsSection, systemPrompt } from "./system.prompt.ts";
+import { instructionsSection, SYSTEM_PROMPT } from "./system.prompt.ts";
 import { createToolbox, type Toolbox } from "./toolbox.ts";
+import { userMessage } from "./user-message.ts";
 
 type Setup = { system: string; tools: Tool[] };
 
@@ -35,7 +35,6 @@ export class AgentSession implements Session {
   readonly #conversation: Conversation;
   readonly #policy: ApprovalPolicy;
   readonly #toolbox: Toolbox;
-  readonly #basePrompt: string;
   readonly #loads: SkillEvent[] = [];
   readonly #closing = new AbortController();
   readonly #cancelClose: () => void;
@@ -50,8 +49,6 @@ export class AgentSession implements Session {
     this.model = typeof options.model === "object" ? options.model : context.model(options.model);
     this.#toolbox = createToolbox(context, () => this.#reader(), options.hidden);
     warnOfIdleGrants(context, options.allow ?? [], this.#toolbox.names);
-    this.#basePrompt =
-      context.host.systemPrompt ?? systemPrompt(context.cwd, new Date().toISOString().slice(0, 10));
     this.#cancelClose = context.onClose(() => this.close());
   }
 
@@ -145,6 +142,7 @@ export class AgentSession implements Session {
     });
     for await (const event of events) {
       if (event.type === "tool-end") yield* this.#loads.splice(0);
+      if (event.type === "compaction") await restoreEnvironment(this.#context, this.#conversation);
       yield event;
     }
   }
@@ -162,27 +160,23 @@ export class AgentSession implements Session {
 
   #setup(): Setup {
     const offer = offerSkills(this.#reader(), this.#toolbox.wants, this.#conversation.transcript);
-    const instructions = readInstructions(this.#context).files.map(({ path, text }) =>
-      instructionsSection(path, text),
+    const instructions = readInstructions(this.#context).files.map(({ name, text }) =>
+      instructionsSection(name, text),
     );
     return {
-      system: [this.#basePrompt, ...instructions, offer.system].filter(Boolean).join("\n\n"),
+      system: [this.#context.host.systemPrompt ?? SYSTEM_PROMPT, ...instructions, offer.system]
+        .filter(Boolean)
+        .join("\n\n"),
       tools: [...offer.tools, ...this.#toolbox.tools, ...this.#context.servers.current],
     };
   }
 
-  async #userMessage(text: string, options: TurnOptions): Promise<UserMessage> {
-    const slash = parseSlash(text, this.#reader().library);
-    if (!slash) {
-      const matches = await matchesFor(this.#reader(), text, this.#toolbox.wants, options);
-      return { role: "user", content: text, attachments: matches.length > 0 ? matches : undefined };
-    }
-    const page = readPage(this.#reader(), slash.skill, { arguments: slash.task });
-    await noteLoad(this.#reader(), page, "user");
-    const attachments = isInContext(page, this.#conversation.messages)
-      ? undefined
-      : [{ text: page.text, retained: page.retained }];
-    return { role: "user", content: slash.task || taskFor(slash.skill.id), attachments };
+  async #userMessage(text: string, indexing: TurnOptions): Promise<UserMessage> {
+    const { messages } = this.#conversation;
+    const turn = { reader: this.#reader(), messages, wants: this.#toolbox.wants, indexing };
+    const message = await userMessage(text, turn);
+    const attachments = [...environmentUpdate(this.#context, messages), ...message.attachments];
+    return { ...message, attachments: attachments.length > 0 ? attachments : undefined };
   }
 
   #reader(): Reader {

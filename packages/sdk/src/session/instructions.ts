@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { existsSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join, relative } from "node:path";
 import { messageOf } from "@metier/core";
 import { type Diagnostic, isWithin, realPathOf } from "@metier/skills";
 import type { Context } from "../context.ts";
@@ -11,7 +11,8 @@ const MAX_BYTES = 128 * 1024;
 
 /** The files that steer the agent, and why any was left out. */
 export interface Instructions {
-  files: { path: string; text: string }[];
+  /** `name` is the path from the project's root or Metier's home, so it is the same in every checkout. */
+  files: { path: string; name: string; text: string }[];
   diagnostics: Diagnostic[];
 }
 
@@ -24,7 +25,8 @@ export function readInstructions({ cwd, projectRoot, home, trusted, host }: Cont
     if (!path) continue;
     const confined = !trusted && folder !== home?.metier;
     const read = readOne(path, confined ? projectRoot : undefined);
-    if (typeof read === "string") instructions.files.push({ path, text: read });
+    const name = folder === home?.metier ? `$METIER_HOME/${basename(path)}` : relative(projectRoot, path);
+    if (typeof read === "string") instructions.files.push({ path, name, text: read });
     else instructions.diagnostics.push({ ...read, severity: "error", path });
   }
   return instructions;

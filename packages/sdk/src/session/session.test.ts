@@ -1,6 +1,5 @@
 import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { messageText } from "@metier/core";
 import { createUser, skillText } from "@metier/testkit";
 import { expect, test } from "vitest";
 import { calling, say, setUp } from "../runtime.fixture.ts";
@@ -47,7 +46,7 @@ test("resumes this project's latest session, whose skills are still in context",
 
 test("runs sessions at once without mixing them, and one turn at a time in each", async () => {
   const { runtime, session } = await setUp({
-    script: ({ messages }) => `echo of ${messageText(messages.at(-1))}`,
+    script: ({ messages }) => `echo of ${messages.at(-1).content}`,
   });
   const ends = await Promise.all(
     ["a", "b", "c"].map(async (text) => (await say(await runtime.sessions.create(), text)).end.answer),
