@@ -18,6 +18,8 @@ export interface Cell {
   network: boolean;
   /** The shell's own folder, which holds `tmp` and an `empty` file. */
   scratch: string;
+  /** The command is another agent, which needs the keychain for its sign-in and may sandbox its own commands. */
+  isAgent?: boolean;
 }
 
 /** A command line's start, and what to do once the command has ended. */

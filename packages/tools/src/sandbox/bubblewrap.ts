@@ -10,6 +10,8 @@ import { watchEntries } from "./undo.ts";
 export const ISOLATION = ["--unshare-all", "--die-with-parent", "--cap-drop", "ALL"];
 /** Keeps a command from making namespaces of its own. Needs bubblewrap 0.8. */
 export const NO_NESTING = ["--unshare-user", "--disable-userns"];
+// Root cannot make a user namespace once it has no capability, so it goes by another user's number.
+const ALLOW_NESTING = process.getuid?.() === 0 ? ["--unshare-user", "--uid", "65534"] : [];
 
 const TMP = "/tmp";
 // Sockets work on a read-only mount, and these folders hold the ones that run things: Docker, D-Bus, tmux,
@@ -31,9 +33,10 @@ export function bubblewrap(program: string, forbidsNesting: boolean): Backend {
         ...guards.map(({ path }) => path).filter((path) => !entryAt(path)),
       ]);
       const network = cell.network ? ["--share-net"] : [];
-      const options = [...ISOLATION, ...(forbidsNesting ? NO_NESTING : []), ...network];
+      const nesting = cell.isAgent ? ALLOW_NESTING : forbidsNesting ? NO_NESTING : [];
+      const options = [...ISOLATION, ...nesting, ...network];
       return {
-        prefix: [program, ...options, ...mounts(cell, forbidsNesting), "--chdir", cell.cwd, "--"],
+        prefix: [program, ...options, ...mounts(cell, nesting === NO_NESTING), "--chdir", cell.cwd, "--"],
         temp: TMP,
         release() {
           vacate();

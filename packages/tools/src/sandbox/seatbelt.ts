@@ -28,6 +28,8 @@ const NETWORK = `(allow system-socket)
   (global-name "com.apple.networkd")
   (global-name "com.apple.trustd.agent"))`;
 
+const KEYCHAIN = `(allow mach-lookup (global-name "com.apple.SecurityServer") (global-name "com.apple.securityd.xpc"))`;
+
 const RULES: Record<Access, (filter: string) => string> = {
   write: (filter) => `(allow file-read-data file-write* ${filter})`,
   read: (filter) => `(allow file-read-data ${filter}) (deny file-write* ${filter})`,
@@ -38,15 +40,19 @@ const RULES: Record<Access, (filter: string) => string> = {
 /** The macOS backend. Its rules hold for paths that do not exist, so it needs no placeholder. */
 export const seatbelt: Backend = {
   replaced: [],
-  confine: ({ layout, network, scratch }) => ({
-    prefix: [SANDBOX_EXEC, ...seatbeltArguments(layout, network)],
+  confine: ({ layout, network, scratch, isAgent }) => ({
+    prefix: [SANDBOX_EXEC, ...seatbeltArguments(layout, network, isAgent)],
     temp: join(scratch, "tmp"),
     release: () => [],
   }),
 };
 
 /** The profile, in which the last matching rule wins. Paths go in as parameters, so none can alter it. */
-export function seatbeltArguments({ rules, pinned, links }: Layout, network: boolean): string[] {
+export function seatbeltArguments(
+  { rules, pinned, links }: Layout,
+  network: boolean,
+  keychain = false,
+): string[] {
   const paths: string[] = [];
   const parameter = (path: string) => `(param "P${paths.push(path) - 1}")`;
   const outermostFirst = [...rules].sort(([a], [b]) => (a < b ? -1 : 1));
@@ -54,6 +60,7 @@ export function seatbeltArguments({ rules, pinned, links }: Layout, network: boo
   const profile = [
     BASE,
     ...(network ? [NETWORK] : []),
+    ...(keychain ? [KEYCHAIN] : []),
     ...outermostFirst.map(([path, access]) => RULES[access](`(subpath ${parameter(path)})`)),
     ...[...roots, ...pinned].map((path) => `(deny file-write-unlink (literal ${parameter(path)}))`),
     ...links
