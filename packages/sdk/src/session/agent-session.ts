@@ -4,6 +4,7 @@ import {
   type Conversation,
   compact,
   describeError,
+  estimateTokens,
   type Message,
   MetierError,
   type Model,
@@ -13,16 +14,15 @@ import {
   untilAborted,
 } from "@metier/core";
 import type { Context } from "../context.ts";
-import type { Reader, SkillEvent } from "../disclosure/load.ts";
+import type { Reader } from "../disclosure/load.ts";
 import { offerSkills } from "../disclosure/offer.ts";
 import type { Library } from "../library/library.ts";
 import { learnInBackground } from "../memory/auto.ts";
 import { type Overview, overviewOf } from "../overview.ts";
-import { environmentUpdate, restoreEnvironment } from "./environment.ts";
-import { readInstructions } from "./instructions.ts";
+import { restoreEnvironment } from "./environment.ts";
+import { systemPromptOf } from "./instructions.ts";
 import { createPolicy, warnOfIdleGrants } from "./policy.ts";
 import type { Session, SessionEvent, SessionOptions, TurnOptions } from "./session.ts";
-import { instructionsSection, SYSTEM_PROMPT } from "./system.prompt.ts";
 import { createToolbox, type Toolbox } from "./toolbox.ts";
 import { userMessage } from "./user-message.ts";
 
@@ -35,7 +35,7 @@ export class AgentSession implements Session {
   readonly #conversation: Conversation;
   readonly #policy: ApprovalPolicy;
   readonly #toolbox: Toolbox;
-  readonly #loads: SkillEvent[] = [];
+  readonly #pending: SessionEvent[] = [];
   readonly #closing = new AbortController();
   readonly #cancelClose: () => void;
   #library: Library | undefined;
@@ -130,7 +130,7 @@ export class AgentSession implements Session {
     await this.#conversation.append(await this.#userMessage(text, { signal, onProgress }));
     if (!this.#spoke && !this.#context.home) await this.#warnOfProblems();
     this.#spoke = true;
-    yield* this.#loads.splice(0);
+    yield* this.#pending.splice(0);
     const first = [this.#setup()];
     const events = runAgent({
       model: this.model,
@@ -141,7 +141,7 @@ export class AgentSession implements Session {
       signal,
     });
     for await (const event of events) {
-      if (event.type === "tool-end") yield* this.#loads.splice(0);
+      if (event.type === "tool-end") yield* this.#pending.splice(0);
       if (event.type === "compaction") await restoreEnvironment(this.#context, this.#conversation);
       yield event;
     }
@@ -160,23 +160,26 @@ export class AgentSession implements Session {
 
   #setup(): Setup {
     const offer = offerSkills(this.#reader(), this.#toolbox.wants, this.#conversation.transcript);
-    const instructions = readInstructions(this.#context).files.map(({ name, text }) =>
-      instructionsSection(name, text),
-    );
     return {
-      system: [this.#context.host.systemPrompt ?? SYSTEM_PROMPT, ...instructions, offer.system]
-        .filter(Boolean)
-        .join("\n\n"),
+      system: systemPromptOf(this.#context, offer.system),
       tools: [...offer.tools, ...this.#toolbox.tools, ...this.#context.servers.current],
     };
   }
 
-  async #userMessage(text: string, indexing: TurnOptions): Promise<UserMessage> {
+  #userMessage(text: string, options: TurnOptions & { signal: AbortSignal }): Promise<UserMessage> {
     const { messages } = this.#conversation;
-    const turn = { reader: this.#reader(), messages, wants: this.#toolbox.wants, indexing };
-    const message = await userMessage(text, turn);
-    const attachments = [...environmentUpdate(this.#context, messages), ...message.attachments];
-    return { ...message, attachments: attachments.length > 0 ? attachments : undefined };
+    return userMessage(text, {
+      ...options,
+      model: this.model,
+      reader: this.#reader(),
+      messages,
+      wants: this.#toolbox.wants,
+      onWarning: (message) => this.#pending.push({ type: "warning", message }),
+      onUsage: (usage) => {
+        const contextTokens = estimateTokens({ ...this.#setup(), messages });
+        this.#pending.push({ type: "reply", text: "", usage, contextTokens });
+      },
+    });
   }
 
   #reader(): Reader {
@@ -186,7 +189,7 @@ export class AgentSession implements Session {
       context: this.#context,
       library: this.#library,
       contextWindow,
-      onLoad: (event) => this.#loads.push(event),
+      onLoad: (event) => this.#pending.push(event),
     };
   }
 

@@ -5,6 +5,7 @@ import { messageOf } from "@metier/core";
 import { type Diagnostic, isWithin, realPathOf } from "@metier/skills";
 import type { Context } from "../context.ts";
 import { foldersUp } from "../place.ts";
+import { instructionsSection, SYSTEM_PROMPT } from "./system.prompt.ts";
 
 const NAMES = ["AGENTS.md", "CLAUDE.md"];
 const MAX_BYTES = 128 * 1024;
@@ -14,6 +15,12 @@ export interface Instructions {
   /** `name` is the path from the project's root or Metier's home, so it is the same in every checkout. */
   files: { path: string; name: string; text: string }[];
   diagnostics: Diagnostic[];
+}
+
+/** The host's prompt, or Metier's with the instructions, and then the catalog. */
+export function systemPromptOf(context: Context, catalog: string | undefined): string {
+  const sections = readInstructions(context).files.map(({ name, text }) => instructionsSection(name, text));
+  return [context.host.systemPrompt ?? SYSTEM_PROMPT, ...sections, catalog].filter(Boolean).join("\n\n");
 }
 
 /** `AGENTS.md`, else `CLAUDE.md`, of Metier's home and of each folder from the project's root down to the working one. */
