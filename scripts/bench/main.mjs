@@ -12,6 +12,7 @@ Benchmarks (by default all of them):
   race        Start-up time, memory and prompt size, against Codex
   retrieval   How often search finds the right skill; needs --corpus
   gate        What the gate catches and, with --corpus, how often it is wrong
+  evals       How many real eval files are read; needs --corpus
   ledger      How folding a ledger grows with its rows
   companion   50 chats at once in the companion, and its search
 
@@ -36,6 +37,7 @@ const BENCHMARKS = {
   race: async (options) => (await interruptibly((signal) => race(options, signal))) || !options.check,
   retrieval: ({ corpus }) => (corpus ? runScript("retrieval.mjs", corpus) : skip("It needs --corpus.")),
   gate: ({ corpus }) => runScript("gate.mjs", corpus),
+  evals: ({ corpus }) => (corpus ? runScript("evals.mjs", corpus) : skip("It needs --corpus.")),
   ledger: () => runScript("ledger.mjs"),
   companion: ({ sizes }) => runScript("companion.mjs", sizes.join()),
 };

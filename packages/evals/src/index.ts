@@ -1,11 +1,12 @@
 export type { EvalCase, Suite } from "./cases/case.ts";
-export { readQueries, type TriggerQuery } from "./cases/queries.ts";
+export { findQueries, readQueries, type TriggerQuery } from "./cases/queries.ts";
 export { casesDigest, readSuite } from "./cases/suite.ts";
+export type { CriterionReport } from "./decision/criteria.ts";
+export { MIN_CASES } from "./decision/levels.ts";
 export { type ArmReport, type CaseReport, type Report, reportOf } from "./decision/report.ts";
 export type { Recommendation } from "./decision/rule.ts";
 export { type Draft, draftCases } from "./drafting/draft.ts";
 export type { Grade, RunCommand } from "./grading/grade.ts";
-export { type Experiment, runExperiment } from "./running/experiment.ts";
 export {
   type Agent,
   type Arm,
@@ -14,6 +15,7 @@ export {
   type RunResult,
   type RunSetup,
   runKey,
-} from "./running/run.ts";
+} from "./run.ts";
+export { type Experiment, runExperiment } from "./running/experiment.ts";
+export { removeAbandonedFolders, withTemporaryFolder } from "./running/temporary.ts";
 export { runTriggers, type TriggerReport } from "./running/triggers.ts";
-export { withTemporaryFolder } from "./running/workspace.ts";

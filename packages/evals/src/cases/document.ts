@@ -46,20 +46,12 @@ export class EvalDocument {
     return new EvalDocument(path, readFileSync(path));
   }
 
-  /** The list that the document is, or that it holds under one of `keys`. */
-  list(keys: readonly string[]): { items: unknown[]; at: Location } {
-    if (Array.isArray(this.value)) return { items: this.value, at: [] };
-    for (const [key, items] of Object.entries(this.value ?? {}))
-      if (keys.includes(plainKey(key)) && Array.isArray(items)) return { items, at: [key] };
-    throw this.error([], `expected a list under "${keys[0]}".`);
-  }
-
-  /** Checks one item of the list. `label` names it in the error, beside the field. */
-  parse<T>(schema: z.ZodType<T>, item: unknown, at: Location, label: string): T {
-    const parsed = schema.safeParse(item);
+  /** Checks the value of the field `key` of the item at `at`. `label` names the item in the error. */
+  parse<T>(schema: z.ZodType<T>, value: unknown, at: Location, label: string, key: Location): T {
+    const parsed = schema.safeParse(value);
     if (parsed.success) return parsed.data;
     const [issue] = parsed.error.issues;
-    const path = issue?.path.filter((part) => typeof part !== "symbol") ?? [];
+    const path = [...key, ...(issue?.path.filter((part) => typeof part !== "symbol") ?? [])];
     const field = path.length ? `, ${z.core.toDotPath(path)}` : "";
     throw this.error([...at, ...path], `${label}${field}: ${issue?.message}`);
   }

@@ -68,3 +68,21 @@ export function oneOf<T>(choose: (value: unknown) => z.ZodType<T>): z.ZodType<T>
     return z.NEVER;
   });
 }
+
+/** A boolean, or a word or number that stands for one. */
+export const yesOrNo = z.preprocess(
+  (value) => (typeof value === "boolean" || typeof value === "number" ? String(value) : value),
+  z.stringbool("expected true or false."),
+);
+
+const userMessage = z.union([
+  text,
+  z.object({ role: z.literal("user").optional(), content: text }).transform(({ content }) => content),
+]);
+
+/** What the user types: text, its lines, or a conversation of one message. */
+export const promptText: z.ZodType<string> = oneOf((value) => {
+  if (!Array.isArray(value) || !value.some(isRecord)) return prose;
+  const problem = "a case has one message, the user's. Put what came before into it.";
+  return z.tuple([userMessage], problem).transform(([content]) => content);
+});

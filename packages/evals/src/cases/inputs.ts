@@ -1,14 +1,18 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, posix, relative, sep } from "node:path";
 import type { InputFile } from "./case.ts";
+import { queryFilesIn } from "./queries.ts";
 
 const MAX_FILES = 2_000;
 const MAX_BYTES = 32 * 1024 * 1024;
 
-/** Reads the files and folders that cases name, once each, never leaving `root`. Throws what is wrong with one. */
-export function inputReader(evalFile: string, root: string): (written: string, place: string) => InputFile[] {
+/** Reads a file or folder that a case names, to land at `place`. Returns nothing if it does not exist. */
+export type InputReader = (written: string, place: string) => InputFile[] | undefined;
+
+/** Reads each input once, never leaving `root`. The reader throws what is wrong with one. */
+export function inputReader(evalFile: string, root: string): InputReader {
   const inside = (existsSync(root) ? realpathSync(root) : root) + sep;
-  const answers = [evalFile, join(dirname(evalFile), "eval_queries.json")]
+  const answers = [evalFile, ...queryFilesIn(dirname(evalFile))]
     .filter(existsSync)
     .map((path) => realpathSync(path));
   const read = new Map<string, Uint8Array>();
@@ -41,8 +45,7 @@ export function inputReader(evalFile: string, root: string): (written: string, p
     const source = [join(root, written), join(dirname(evalFile), written), join(root, fromRepository)].find(
       existsSync,
     );
-    if (!source) throw new Error(`there is no "${written}" in ${root}. Add it, or mend the path.`);
-    return collect(source, place, []);
+    return source ? collect(source, place, []) : undefined;
   };
 }
 

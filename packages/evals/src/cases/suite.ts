@@ -1,59 +1,21 @@
 import { createHash } from "node:crypto";
-import { existsSync } from "node:fs";
-import { basename, join } from "node:path";
-import { messageOf } from "@metier/core";
-import * as z from "zod";
-import type { Check, EvalCase, InputFile, Suite } from "./case.ts";
-import { assertionItem, checkItem } from "./criteria.ts";
-import { EvalDocument, type Location } from "./document.ts";
-import { isRecord, listOf, oneOf, prose, relativePath, scalar, spelledAnyWay } from "./fields.ts";
-import { inputReader, placeOf } from "./inputs.ts";
-
-/** The keys under which authors keep their cases. */
-export const CASE_LISTS = ["evals", "cases", "testcases", "tests"];
+import { basename } from "node:path";
+import type { EvalCase, Suite } from "./case.ts";
+import { EvalDocument } from "./document.ts";
+import { isRecord, scalar } from "./fields.ts";
+import { inputReader } from "./inputs.ts";
+import { findCases, type Located, usualListsIn } from "./lists.ts";
+import { loadSentenceReader } from "./load-sentences.ts";
+import { type CaseSource, readCase } from "./read-case.ts";
 
 const MAX_CASES = 500;
-const EVAL_PATHS = /(?<=^|[\s"'=<]|\.\/)evals\/[^\s"';&|)]+/g;
-const LABELS = /^(_|\$|(eval_)?name$|title$|description$|notes?$|comment$|tags$|rationale$)/;
-
-type Input = string | { path: string; content: string };
-
-const inlineFile = spelledAnyWay(
-  z.object({ path: relativePath, content: z.string("expected text in quotes.").default("") }),
-  { name: "path", contents: "content" },
-);
-const namedFile = spelledAnyWay(z.object({ path: relativePath }), { name: "path" }).transform(
-  ({ path }) => path,
-);
-const input = oneOf<Input>((value) => {
-  if (!isRecord(value)) return relativePath;
-  return "content" in value || "contents" in value ? inlineFile : namedFile;
-});
-
-const caseFields = z.looseObject({
-  id: scalar.optional(),
-  prompt: prose,
-  expected_output: prose.optional(),
-  files: listOf(input),
-  assertions: listOf(assertionItem),
-  expectations: listOf(assertionItem),
-  checks: listOf(checkItem),
-  workspace: z.enum(["empty", "repo"], 'expected "repo" or "empty".').default("empty"),
-  category: scalar.optional(),
-  author: z.unknown().optional(),
-});
-const caseSchema = spelledAnyWay(caseFields, {
-  query: "prompt",
-  expected: "expected_output",
-  expectedbehavior: "expectations",
-  assertion: "assertions",
-  check: "checks",
-});
 
 /** Where an eval file's inputs are, and what its cases are for. */
 export interface SuiteOptions {
   /** The skill's or project's folder. No input may lie outside it. */
   root: string;
+  /** The skill's id, by which cases may speak of it. They may also use the folder's name, or the file's `skill_name`. */
+  skill?: string;
   /** Gives each case a category (its own, the file's, or the file's name) and an id that names the file. */
   regression?: boolean;
 }
@@ -68,77 +30,76 @@ export function parseSuite(bytes: Uint8Array, path: string, options: SuiteOption
   return suiteOf(new EvalDocument(path, bytes), options);
 }
 
-function suiteOf(document: EvalDocument, { root, regression }: SuiteOptions): Suite {
-  const { items, at: listAt } = document.list(CASE_LISTS);
-  if (items.length > MAX_CASES)
-    throw document.error(listAt, `a file may hold ${MAX_CASES} cases. Use fewer.`);
+function suiteOf(document: EvalDocument, options: SuiteOptions): Suite {
+  const { items, passedOver } = findCases(document);
+  if (items.length === 0 && usualListsIn(document.value).length === 0)
+    throw document.error([], 'expected a list under "evals", of cases that each have a "prompt".');
+  if (items.length > MAX_CASES) throw document.error([], `a file may hold ${MAX_CASES} cases. Use fewer.`);
+  const source = sourceOf(document, options);
+  const ids = idsOf(items, document);
+  const prefix = options.regression ? `${stemOf(document)}/` : "";
+  const readings = items.map((item, index) => readCase(item, ids[index] ?? "", source));
+  const cases = readings.flatMap(({ evalCase, lack }) =>
+    lack ? [] : { ...evalCase, id: prefix + evalCase.id },
+  );
+  if (cases.length === 0 && readings[0]?.lack) throw readings[0].lack;
+
+  const skipped = readings.flatMap(({ evalCase: { id, category }, lack }) =>
+    lack ? { id: prefix + id, category, reason: lack.message } : [],
+  );
+  const unread = [...new Set(readings.flatMap((reading) => reading.unread))];
+  const warnings = [
+    ...(unread.length > 0 ? [`${unread.join(", ")} in a case`] : []),
+    ...passedOver.map((key) => `the cases under "${key}"`),
+  ].map((what) => `${document.path}: Metier does not read ${what}.`);
+  return { cases, warnings, ...(skipped.length > 0 && { skipped }) };
+}
+
+function sourceOf(document: EvalDocument, { root, skill, regression }: SuiteOptions): CaseSource {
   const header = isRecord(document.value) ? document.value : {};
-  const fileName = basename(document.path).replace(/\.json$/i, "");
-  const fileCategory = typeof header.category === "string" && header.category ? header.category : fileName;
-  const readInput = inputReader(document.path, root);
-  const ids = new Set<string>();
-  const unread = new Set<string>();
+  // Publishers put a prefix before a skill's name, and leave its cases as they were.
+  const unprefixed = /^[^-]+-(.+-.+)$/.exec(basename(root))?.[1];
+  const names = [
+    unprefixed,
+    skill,
+    skill?.split("/").at(-1),
+    basename(root),
+    header.skill_name,
+    header.skill,
+  ];
+  const skillNames = [...new Set(names.flatMap((name) => scalar.safeParse(name).data?.slice(0, 255) ?? []))];
+  return {
+    document,
+    root,
+    category: regression ? (scalar.safeParse(header.category).data ?? stemOf(document)) : undefined,
+    author: header.author,
+    skillNames,
+    readSentence: loadSentenceReader(skillNames),
+    readInput: inputReader(document.path, root),
+  };
+}
 
-  const cases = items.map((item, index): EvalCase => {
-    const at = [...listAt, index];
-    const id = scalar.safeParse(isRecord(item) && (item.id ?? item.name)).data ?? String(index + 1);
-    const fields = document.parse(caseSchema, item, at, `case ${id}`);
-    const broken = (field: Location, problem: string): Error =>
-      document.error([...at, ...field], `case ${id}, ${z.core.toDotPath(field)}: ${problem}`);
-    if (ids.has(id)) throw broken(["id"], "another case has this id. Give each its own.");
-    ids.add(id);
-    for (const key of Object.keys(fields))
-      if (!(key in caseFields.shape) && !LABELS.test(key)) unread.add(key);
+function stemOf({ path }: EvalDocument): string {
+  return basename(path).replace(/\.json$/i, "");
+}
 
-    const criteria = [...fields.assertions, ...fields.expectations, ...fields.checks];
-    if (criteria.length === 0 && fields.expected_output) criteria.push(fields.expected_output);
-    if (criteria.length === 0)
-      throw broken(["assertions"], 'nothing says what a good result is. Add "assertions" or "checks".');
-    const checks = criteria.filter((criterion) => typeof criterion !== "string");
-    const files = fields.files.flatMap((file, position): InputFile[] => {
-      if (typeof file !== "string")
-        return [{ path: file.path, bytes: Buffer.from(file.content), executable: false }];
-      try {
-        return readInput(file, placeOf(file, [fields.prompt, JSON.stringify(checks)]));
-      } catch (error) {
-        throw broken(["files", position], messageOf(error));
-      }
-    });
-    const clash = clashIn(files);
-    if (clash) throw broken(["files"], `two inputs would land at "${clash}". Rename one.`);
-    const unreached =
-      fields.workspace === "repo" && regression ? undefined : unreachedBy(checks, files, root);
-    if (unreached) throw broken(["checks"], `a command cannot reach "${unreached}". Add it to "files".`);
-    return {
-      id: regression ? `${fileName}/${id}` : id,
-      prompt: fields.prompt,
-      expectedOutput: fields.expected_output,
-      assertions: criteria.filter((criterion) => typeof criterion === "string"),
-      checks,
-      files,
-      workspace: fields.workspace,
-      category: regression ? (fields.category ?? fileCategory) : undefined,
-      modelWritten: (fields.author ?? header.author) === "model",
-    };
+/** Each case's own id, else its key or number. Where lists count apart, an id starts with its list's number. */
+function idsOf(items: readonly Located[], document: EvalDocument): string[] {
+  const own = items.map(({ value, at }, index) => {
+    const given = isRecord(value) && (value.id ?? value.eval_id ?? value.name);
+    const key = at.at(-1);
+    return scalar.safeParse(given).data ?? (typeof key === "string" ? key : String(index + 1));
   });
-  const names = [...unread].map((key) => `"${key}"`).join(", ");
-  return { cases, warnings: names ? [`${document.path}: Metier does not read ${names} in a case.`] : [] };
-}
-
-/** A file of `evals/` that a command names, and that no input brings into the workspace. */
-function unreachedBy(
-  checks: readonly Check[],
-  files: readonly InputFile[],
-  root: string,
-): string | undefined {
-  return checks
-    .flatMap((check) => ("command" in check && check.command.match(EVAL_PATHS)) || [])
-    .find((named) => existsSync(join(root, named)) && !files.some(({ path }) => path.startsWith(named)));
-}
-
-function clashIn(files: readonly InputFile[]): string | undefined {
-  const contents = new Map(files.map(({ path, bytes }) => [path, bytes]));
-  return files.find(({ path, bytes }) => contents.get(path) !== bytes)?.path;
+  if (new Set(own).size === own.length) return own;
+  const parents = items.map(({ at }) => at.slice(0, -1).join("/"));
+  const lists = [...new Set(parents)];
+  const ids = own.map((id, index) =>
+    lists.length > 1 ? `${lists.indexOf(parents[index] ?? "") + 1}.${id}` : id,
+  );
+  const second = ids.findIndex((id, index) => ids.indexOf(id) < index);
+  if (second < 0) return ids;
+  const message = `case ${own[second]}, id: another case has this id. Give each its own.`;
+  throw document.error([...(items[second]?.at ?? []), "id"], message);
 }
 
 /** Changes when a case or one of its inputs does; not when a file is only laid out anew. */

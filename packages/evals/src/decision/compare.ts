@@ -6,15 +6,20 @@ export interface Tally {
   graded: number;
 }
 
+/** A tally, with the score of each graded run. */
+export interface ScoredTally extends Tally {
+  scores: number[];
+}
+
 /** Both arms' results on one case. */
 export interface CaseTally {
   id: string;
   category?: string;
-  baseline: Tally;
-  candidate: Tally;
+  baseline: ScoredTally;
+  candidate: ScoredTally;
 }
 
-/** Two arms over a group of cases. Each case weighs the same, and rates run from 0 to 1. */
+/** Two arms over a group of cases. Each case weighs the same, and rates and scores run from 0 to 1. */
 export interface Comparison {
   /** Those that were graded in both arms. */
   cases: number;
@@ -22,6 +27,9 @@ export interface Comparison {
   worse: number;
   baselineRate: number;
   candidateRate: number;
+  baselineScore: number;
+  candidateScore: number;
+  /** In score. */
   gain: number;
   /** The chance of such a gain, and of such a loss, if the arms were alike. */
   pBetter: number;
@@ -38,34 +46,55 @@ export function rateOf({ passed, graded }: Tally): number {
   return graded ? passed / graded : 0;
 }
 
-/** Compares the arms case by case. */
+/** The mean, without the noise in the last digits that would make 10 points 9.999; 0 of none. */
+export function mean(values: readonly number[]): number {
+  const exact = values.reduce((a, b) => a + b, 0) / (values.length || 1);
+  const short = Math.round(exact * 1e6) / 1e6;
+  return Math.abs(exact - short) < 1e-12 ? short + 0 : exact;
+}
+
+/** Compares the arms' scores case by case. */
 export function compare(tallies: readonly CaseTally[]): Comparison {
   const cases = tallies.filter(isPaired);
-  const { differences, scale } = wholeDifferences(cases);
-  const mean = (values: number[]): number => values.reduce((a, b) => a + b, 0) / (values.length || 1);
+  const { differences } = wholeDifferences(cases);
   return {
     cases: cases.length,
     better: differences.filter((difference) => difference > 0).length,
     worse: differences.filter((difference) => difference < 0).length,
     baselineRate: mean(cases.map(({ baseline }) => rateOf(baseline))),
     candidateRate: mean(cases.map(({ candidate }) => rateOf(candidate))),
-    gain: differences.reduce((a, b) => a + b, 0) / (scale * (cases.length || 1)),
+    baselineScore: mean(cases.map(({ baseline }) => mean(baseline.scores))),
+    candidateScore: mean(cases.map(({ candidate }) => mean(candidate.scores))),
+    gain: mean(cases.map(differenceOf)),
     pBetter: signFlip(differences),
     pWorse: signFlip(differences.map((difference) => -difference)),
   };
 }
 
-/** The gains that the test cannot rule out: an 80% interval, which leaves out 0 just when the result is significant. */
-export function gainInterval(tallies: readonly CaseTally[]): { low: number; high: number } {
-  const { differences, scale } = wholeDifferences(tallies.filter(isPaired));
+/** The gains that the test cannot rule out at level `alpha`. It leaves out 0 just when the result is significant. */
+export function gainInterval(tallies: readonly CaseTally[], alpha: number): { low: number; high: number } {
+  const cases = tallies.filter(isPaired);
+  const { differences, scale } = wholeDifferences(cases);
   const mirrored = differences.map((difference) => -difference);
-  return { low: lowerBound(differences, scale) / scale, high: 0 - lowerBound(mirrored, scale) / scale };
+  const gain = mean(cases.map(differenceOf));
+  return {
+    low: Math.min(gain, lowerBound(differences, scale, alpha) / scale),
+    high: Math.max(gain, 0 - lowerBound(mirrored, scale, alpha) / scale),
+  };
 }
 
-/** Differences in whole steps of `1 / scale`, so that ties are exact. Only errors among 8 or more repeats cause rounding. */
+/** Rounds a gain and a loss of one size to the same number of steps. */
+export function toSteps(difference: number, scale: number): number {
+  return Math.sign(difference) * Math.round(Math.abs(difference) * scale + 1e-9);
+}
+
+function differenceOf({ baseline, candidate }: CaseTally): number {
+  return mean(candidate.scores) - mean(baseline.scores);
+}
+
+/** Differences in whole steps of `1 / scale`, so that ties are exact. Up to six criteria a case need no rounding. */
 function wholeDifferences(cases: readonly CaseTally[]): { differences: number[]; scale: number } {
   const scale =
     60 * Math.max(1, ...cases.flatMap(({ baseline, candidate }) => [baseline.graded, candidate.graded]));
-  const steps = (tally: Tally): number => Math.round(rateOf(tally) * scale);
-  return { differences: cases.map(({ baseline, candidate }) => steps(candidate) - steps(baseline)), scale };
+  return { differences: cases.map((tally) => toSteps(differenceOf(tally), scale)), scale };
 }

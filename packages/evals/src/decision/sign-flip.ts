@@ -1,6 +1,3 @@
-/** The largest p that counts as significant. */
-export const ALPHA = 0.1;
-
 /**
  * The exact one-sided sign-flip test on whole-number differences: the chance of a sum at least this large,
  * were each difference as likely to have had the other sign.
@@ -20,12 +17,12 @@ export function signFlip(differences: readonly number[]): number {
   );
 }
 
-/** The smallest mean difference, from `-scale` up, that the test does not rule out as too low. */
-export function lowerBound(differences: readonly number[], scale: number): number {
+/** The smallest mean difference, from `-scale` up, that the test does not rule out as too low at level `alpha`. */
+export function lowerBound(differences: readonly number[], scale: number, alpha: number): number {
   let [low, high] = [-scale, scale];
   while (low < high) {
     const shift = Math.floor((low + high) / 2);
-    if (signFlip(differences.map((difference) => difference - shift)) <= ALPHA) low = shift + 1;
+    if (signFlip(differences.map((difference) => difference - shift)) <= alpha) low = shift + 1;
     else high = shift;
   }
   return low;

@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { clipMiddle, complete, MetierError, type Model } from "@metier/core";
 import { applyEdits, modify } from "jsonc-parser";
-import type { EvalCase } from "../cases/case.ts";
-import { EvalDocument } from "../cases/document.ts";
+import type { Check, EvalCase } from "../cases/case.ts";
+import { EvalDocument, type Location } from "../cases/document.ts";
 import { isRecord } from "../cases/fields.ts";
-import { CASE_LISTS, parseSuite } from "../cases/suite.ts";
+import { findCases, usualListsIn } from "../cases/lists.ts";
+import { parseSuite } from "../cases/suite.ts";
 import { jsonInReply } from "../grading/reply.ts";
 import { draftPrompt } from "./draft.prompt.ts";
 
@@ -33,7 +34,7 @@ export async function draftCases(
         path,
         Buffer.from(`${JSON.stringify({ skill_name: skill.name, evals: [] }, null, 2)}\n`),
       );
-  const earlier = casesIn(document.text);
+  const { cases: earlier, skipped = [] } = parseSuite(Buffer.from(document.text), path, { root });
   const room = Math.min(MAX_SKILL_CHARACTERS, (model.contextWindow ?? Infinity) * 1.5);
   const content = JSON.stringify(
     { skill: clipMiddle(skill.text, room), cases: earlier.map(({ prompt }) => prompt) },
@@ -50,10 +51,10 @@ export async function draftCases(
     .flat()
     .slice(0, count * 2);
 
-  const end = [...document.list(CASE_LISTS).at, -1];
-  const firstId = Math.max(earlier.length, ...earlier.map(({ id }) => Math.floor(Number(id)) || 0)) + 1;
+  const ids = [...earlier, ...skipped].map(({ id }) => Math.floor(Number(id)) || 0);
+  const firstId = Math.max(ids.length, ...ids) + 1;
   const cases: EvalCase[] = [];
-  let { text } = document;
+  let { text, parent, isList } = listToExtend(document);
   for (const proposal of proposals.filter(isRecord)) {
     const read = usable(() => casesIn(JSON.stringify([proposal]))[0]);
     if (!read) continue;
@@ -63,15 +64,16 @@ export async function draftCases(
       prompt: read.prompt,
       expected_output: read.expectedOutput,
       files: proposal.files,
-      checks: read.checks.length > 0 ? read.checks : undefined,
+      checks: read.checks.length > 0 ? read.checks.map(asWritten) : undefined,
       assertions: read.assertions.length > 0 ? read.assertions : undefined,
     };
     const added = usable(() => casesIn(JSON.stringify([item]))[0]);
     if (!added || [...earlier, ...cases].some((other) => other.prompt === added.prompt)) continue;
     cases.push(added);
+    const place = [...parent, isList ? -1 : `case-${item.id}`];
     text = applyEdits(
       text,
-      modify(text, [...end], item, { formattingOptions: { insertSpaces: true, tabSize: 2 } }),
+      modify(text, place, item, { formattingOptions: { insertSpaces: true, tabSize: 2 } }),
     );
   }
   if (cases.length === 0)
@@ -80,6 +82,20 @@ export async function draftCases(
       `${model.id} proposed no usable case. Try again, or choose a stronger model.`,
     );
   return { text, cases, dropped: proposals.length - cases.length };
+}
+
+/** Where new cases go: after the last one. A file that is a single case becomes a list. */
+function listToExtend(document: EvalDocument): { text: string; parent: Location; isList: boolean } {
+  const { text, value } = document;
+  const last = findCases(document).items.at(-1)?.at ?? [...(usualListsIn(value)[0]?.at ?? []), 0];
+  if (last.length === 0) return { text: `[\n${text.trimEnd()}\n]\n`, parent: [], isList: true };
+  return { text, parent: last.slice(0, -1), isList: typeof last.at(-1) === "number" };
+}
+
+function asWritten(check: Check): object {
+  if (!("negated" in check)) return check;
+  const { matches, negated: _, ...rest } = check;
+  return { notMatches: matches, ...rest };
 }
 
 function usable(read: () => EvalCase | undefined): EvalCase | undefined {

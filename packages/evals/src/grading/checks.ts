@@ -9,6 +9,8 @@ const AROUND = 40;
 const NOT_FOUND = 127;
 const RUNS_OWN_FILE = /(?:^|[;&|])\s*\.\//;
 
+type TextCheck = Exclude<Check, { command: string }>;
+
 /** What a finished run left to be checked. */
 export interface Checked {
   answer: string;
@@ -18,29 +20,35 @@ export interface Checked {
 
 /** Grades one exact check. Throws if it could not be tried, which is no fault of the run. */
 export async function runCheck(check: Check, run: Checked, signal: AbortSignal): Promise<Grade> {
-  if ("command" in check) return commandGrade(check.command, run, signal);
+  const grade =
+    "command" in check ? await commandGrade(check.command, run, signal) : await textGrade(check, run);
+  return check.required ? { ...grade, required: true } : grade;
+}
+
+async function textGrade(check: TextCheck, run: Checked): Promise<Grade> {
   const subject = check.file ?? "The answer";
   const grade = { criterion: `${subject} ${demandOf(check)}`, by: "check" as const };
-  const output = check.file ? readOutput(run.workspace, check.file) : { text: run.answer };
+  const output = check.file ? await readOutput(run.workspace, check.file) : { text: run.answer };
   if ("problem" in output) return { ...grade, passed: false, evidence: `${subject} ${output.problem}.` };
 
-  const text = plain(output.text).trim();
+  const text = normalized(output.text).trim();
   const index =
     "matches" in check
       ? search(text, check.matches, check.flags)
-      : text.indexOf(plain("contains" in check ? check.contains : check.notContains));
+      : text.indexOf(normalized("contains" in check ? check.contains : check.notContains));
   const evidence =
     index < 0 ? "Not found." : `Found: ${text.slice(Math.max(0, index - AROUND), index + 3 * AROUND)}`;
-  return { ...grade, passed: "notContains" in check ? index < 0 : index >= 0, evidence };
+  const isForbidden = "notContains" in check || ("matches" in check && check.negated);
+  return { ...grade, passed: isForbidden ? index < 0 : index >= 0, evidence };
 }
 
-function demandOf(check: Exclude<Check, { command: string }>): string {
+function demandOf(check: TextCheck): string {
   if ("contains" in check) return `contains ${JSON.stringify(check.contains)}`;
   if ("notContains" in check) return `does not contain ${JSON.stringify(check.notContains)}`;
-  return `matches /${check.matches}/${check.flags ?? ""}`;
+  return `${check.negated ? "does not match" : "matches"} /${check.matches}/${check.flags ?? ""}`;
 }
 
-function plain(text: string): string {
+function normalized(text: string): string {
   return text.normalize().replaceAll("\r\n", "\n");
 }
 

@@ -5,6 +5,7 @@ import type { Grade } from "./grade.ts";
 import { GRADER_PROMPT, regradePrompt } from "./grader.prompt.ts";
 import type { Output } from "./outputs.ts";
 import { jsonInReply } from "./reply.ts";
+import type { ShownCall } from "./tool-calls.ts";
 
 const TRIES = 2;
 const MAX_CHARACTERS = 120_000;
@@ -21,31 +22,35 @@ const replySchema = z.union([gradeList, z.object({ grades: gradeList }).transfor
 /** All that the grader sees of a run. Nothing in it names the arm. */
 export interface Work {
   answer: string;
+  toolCalls?: ShownCall[];
   files: (Output & { path: string })[];
 }
 
 /** Has a model judge a case's assertions. Throws if it will not give one readable grade for each. */
 export async function gradeAssertions(
   grader: Model,
-  evalCase: Pick<EvalCase, "prompt" | "expectedOutput" | "assertions">,
+  evalCase: Pick<EvalCase, "prompt" | "expectedOutput" | "assertions" | "requiredAssertions">,
   work: Work,
   signal: AbortSignal,
 ): Promise<Grade[]> {
-  const { prompt, expectedOutput, assertions } = evalCase;
-  const brief = {
+  const { prompt, expectedOutput, assertions, requiredAssertions = [] } = evalCase;
+  const material = {
     task: prompt,
     expected: expectedOutput && !assertions.includes(expectedOutput) ? expectedOutput : undefined,
     // Twice as many characters as the window has tokens is about half of it.
-    ...fitted(work, Math.min(MAX_CHARACTERS, (grader.contextWindow ?? Infinity) * 2)),
+    ...clipToFit(work, Math.min(MAX_CHARACTERS, (grader.contextWindow ?? Infinity) * 2)),
     assertions: Object.fromEntries(assertions.map((text, index) => [index + 1, text])),
   };
-  const messages: Message[] = [{ role: "user", content: JSON.stringify(brief, null, 1) }];
+  const messages: Message[] = [{ role: "user", content: JSON.stringify(material, null, 1) }];
   for (let tries = 0; tries < TRIES; tries++) {
     const request = { system: GRADER_PROMPT, messages: [...messages], tools: [] };
     const { message, stop } = await complete(grader, request, signal);
     // A reply that was cut may be all reasoning, with nothing to mark it as that.
     const grades = stop !== "length" && gradesIn(message.content, assertions);
-    if (grades) return grades;
+    if (grades)
+      return grades.map((grade) =>
+        requiredAssertions.includes(grade.criterion) ? { ...grade, required: true } : grade,
+      );
     messages.push({ ...message, toolCalls: [] }, { role: "user", content: regradePrompt(assertions.length) });
   }
   throw new MetierError("grader-failed", `${grader.id} gave no readable grades. Choose a stronger grader.`);
@@ -62,9 +67,13 @@ function gradesIn(reply: string, assertions: readonly string[]): Grade[] | undef
   return grades.length === assertions.length ? grades : undefined;
 }
 
-/** Shares the room among the answer and the files, so that short texts stay whole and long ones lose their middle. */
-function fitted({ answer, files }: Work, room: number): Work {
-  const lengths = [answer.length, ...files.map((file) => ("text" in file ? file.text.length : 0))];
+/** Shares the room among the texts, so that short ones stay whole and long ones lose their middle. */
+function clipToFit({ answer, toolCalls = [], files }: Work, room: number): Work {
+  const lengths = [
+    answer.length,
+    ...toolCalls.map(({ input }) => input.length),
+    ...files.map((file) => ("text" in file ? file.text.length : 0)),
+  ];
   let [left, share] = [room, room];
   for (const [index, length] of lengths.sort((a, b) => a - b).entries()) {
     share = Math.floor(left / (lengths.length - index));
@@ -72,6 +81,7 @@ function fitted({ answer, files }: Work, room: number): Work {
     left -= length;
   }
   return {
+    toolCalls: toolCalls.map((call) => ({ ...call, input: clipMiddle(call.input, share) })),
     answer: clipMiddle(answer, share),
     files: files.map((file) => ("text" in file ? { ...file, text: clipMiddle(file.text, share) } : file)),
   };

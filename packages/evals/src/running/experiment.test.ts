@@ -94,6 +94,7 @@ describe("a paired experiment", () => {
     expect(new Set(grader.requests.map((request) => JSON.stringify(request))).size).toBe(1);
     expect(JSON.parse(grader.requests[0].messages[0].content)).toEqual({
       task: "Task 0",
+      toolCalls: [{ tool: "save", input: "{}" }],
       answer: "Saw in.csv",
       files: [{ path: "out.md", text: "made" }],
       assertions: { 1: "Saved" },
@@ -148,5 +149,96 @@ describe("a paired experiment", () => {
     expect([first.stopped, first.runs.length]).toEqual(["aborted", 5]);
     const second = await runExperiment({ cases, model, start, earlier: first.runs });
     expect([second.stopped, second.runs.length, model.requests.length]).toEqual([undefined, 24, 24]);
+  });
+});
+
+describe("an experiment in rounds", () => {
+  const inRounds = (cases, script, options = {}) =>
+    runExperiment({ cases, model: scriptedModel(script), start, stopEarly: true, ...options });
+
+  it("stops once the answer is settled, and otherwise runs them all", async () => {
+    const { runs } = await inRounds(casesOf(6), helped);
+    expect([runs.length, reportOf(casesOf(6), runs, { maxRounds: 3 }).recommendation]).toEqual([
+      12,
+      "promote",
+    ]);
+    expect((await inRounds(casesOf(5), helped)).runs).toHaveLength(30);
+  });
+
+  it("goes on while a case has no result", async () => {
+    const script = (request, index) =>
+      index === 0 ? new ModelError("server-error", "Down.") : helped(request);
+    expect((await inRounds(casesOf(8), script)).runs).toHaveLength(32);
+  });
+
+  it("takes only as many of a baseline's earlier runs as it has rounds", async () => {
+    const first = await inRounds(casesOf(6), helped, { stopEarly: false });
+    const model = scriptedModel(helped);
+    const earlier = first.runs.filter(({ arm }) => arm === "baseline");
+    const { runs } = await inRounds(casesOf(6), helped, { model, earlier });
+    expect([runs.length, model.requests.length]).toEqual([12, 6]);
+  });
+});
+
+describe("a run's score", () => {
+  const report = async (fields, options = {}) => {
+    const cases = casesOf(4, fields);
+    const { runs } = await runExperiment({
+      cases,
+      model: scriptedModel(helped),
+      start,
+      repeats: 1,
+      ...options,
+    });
+    return reportOf(cases, runs);
+  };
+  const checks = [{ contains: "good" }, { contains: "d" }, { contains: "never" }];
+
+  it("is the share of its criteria that hold, and each has a row", async () => {
+    const grader = scriptedModel(() => '{"grades": [{"evidence": "yes", "passed": true}]}');
+    const { recommendation, baseline, candidate, criteria } = await report(
+      { checks, assertions: ["Polite"] },
+      { grader },
+    );
+    expect([recommendation, baseline.score, candidate.score, candidate.passRate]).toEqual([
+      "promote",
+      0.5,
+      0.75,
+      0,
+    ]);
+    expect(criteria.slice(0, 4).map(({ candidate, always }) => [candidate.passed, always])).toEqual([
+      [1, undefined],
+      [1, "met"],
+      [0, "missed"],
+      [1, "met"],
+    ]);
+  });
+
+  it("is 0 when a required criterion fails", async () => {
+    expect((await report({ checks: [...checks, { contains: "x", required: true }] })).candidate.score).toBe(
+      0,
+    );
+    const grader = scriptedModel(() => '{"grades": [{"evidence": "no", "passed": false}]}');
+    expect(
+      (await report({ assertions: ["Safe"], requiredAssertions: ["Safe"] }, { grader })).candidate.score,
+    ).toBe(0);
+  });
+
+  it("gains nothing from loading a skill that the baseline lacks", async () => {
+    const fields = { checks: checks.slice(1), load: { expected: true } };
+    expect(await report(fields)).toMatchObject({
+      recommendation: "review",
+      baseline: { score: 0.5 },
+      gain: { mean: 0 },
+    });
+    expect((await report(fields, { baselineHasSkill: true })).recommendation).toBe("promote");
+  });
+
+  it("loses by loading a skill that must stay unloaded", async () => {
+    expect(await report({ checks: [], load: { expected: false } })).toMatchObject({
+      recommendation: "revert",
+      baseline: { passRate: 1 },
+      candidate: { passRate: 0, score: 0 },
+    });
   });
 });

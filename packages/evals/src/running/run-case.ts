@@ -1,17 +1,21 @@
 import { clipMiddle, MetierError, messageOf, type TurnEnd, withoutReasoning } from "@metier/core";
 import type { EvalCase } from "../cases/case.ts";
 import { runCheck } from "../grading/checks.ts";
+import { scoreOf } from "../grading/grade.ts";
 import { gradeAssertions } from "../grading/grader.ts";
 import { readOutput, watchOutputs } from "../grading/outputs.ts";
+import { gradeSkillUse } from "../grading/skill-use.ts";
+import { callsForGrader } from "../grading/tool-calls.ts";
+import type { Agent, Harness, RunId, RunRecord } from "../run.ts";
 import { metered } from "./meter.ts";
-import type { Agent, Harness, RunId, RunRecord } from "./run.ts";
-import { promptOf, withTemporaryFolder, writeInputs } from "./workspace.ts";
+import { withTemporaryFolder } from "./temporary.ts";
+import { promptOf, writeInputs } from "./workspace.ts";
 
 const MAX_OUTPUTS = 40;
 const KEPT_CHARACTERS = 20_000;
 
 // The agent brought these on itself, so they count against its arm.
-const OWN_FAULTS = new Map([
+const AGENT_FAILURES = new Map([
   ["step-limit", "The agent reached the step cap."],
   ["context-overflow", "The agent overflowed the model's context."],
   ["output-limit", "The agent's reply hit the model's length limit."],
@@ -34,7 +38,7 @@ export async function runCase(
     await withTemporaryFolder(async (workspace) => {
       const agent = await harness.start({ workspace, arm: id.arm, evalCase, model, signal });
       try {
-        await attempt({ harness, evalCase, agent, workspace, signal }, run);
+        await runAndGrade({ harness, evalCase, agent, workspace, signal }, run);
       } finally {
         await agent.close?.();
       }
@@ -46,7 +50,7 @@ export async function runCase(
   return run;
 }
 
-interface Attempt {
+interface RunInProgress {
   harness: Harness;
   evalCase: EvalCase;
   agent: Agent;
@@ -55,48 +59,58 @@ interface Attempt {
 }
 
 /** Fills in `run` as it goes, so that a run that errs keeps its transcript. */
-async function attempt(
-  { harness, evalCase, agent, workspace, signal }: Attempt,
+async function runAndGrade(
+  { harness, evalCase, agent, workspace, signal }: RunInProgress,
   run: RunRecord,
 ): Promise<void> {
   await writeInputs(workspace, evalCase.files);
   const changed = watchOutputs(workspace);
   const started = performance.now();
-  const end = await endOf(agent, promptOf(evalCase), signal);
+  const end = await runTurn(agent, promptOf(evalCase), signal);
   run.durationMs = Math.round(performance.now() - started);
   run.answer = withoutReasoning(end.answer);
   run.transcript = [...agent.transcript()];
   run.loaded = agent.loaded();
   if (end.reason === "error") {
-    run.problem = OWN_FAULTS.get(end.error.code);
+    run.problem = AGENT_FAILURES.get(end.error.code);
     if (!run.problem) throw new MetierError(end.error.code, end.error.message);
     run.status = "failed";
+    run.score = 0;
     return;
   }
 
-  const files = changed()
-    .map((path, index) => ({
-      path,
-      ...(index < MAX_OUTPUTS ? readOutput(workspace, path) : { problem: "is not shown" }),
-    }))
-    .slice(0, 5 * MAX_OUTPUTS);
+  const files = await readOutputs(workspace, changed());
   run.files = files.map((file) =>
     "text" in file ? { ...file, text: clipMiddle(file.text, KEPT_CHARACTERS) } : file,
   );
+  if (run.arm === "candidate" || harness.baselineHasSkill) run.grades.push(...gradeSkillUse(evalCase, run));
   const checked = { answer: run.answer, workspace, runCommand: agent.runCommand };
   for (const check of evalCase.checks) run.grades.push(await runCheck(check, checked, signal));
 
-  // A failed check has settled the run, so the grader is spared.
-  if (evalCase.assertions.length > 0 && run.grades.every(({ passed }) => passed)) {
+  if (evalCase.assertions.length > 0) {
     const grader = metered(harness.grader ?? harness.model, (tokens) => {
       run.graderTokens += tokens;
     });
-    run.grades.push(...(await gradeAssertions(grader, evalCase, { answer: run.answer, files }, signal)));
+    const toolCalls = callsForGrader(run.transcript, workspace, agent.skillFolders ?? []);
+    run.grades.push(
+      ...(await gradeAssertions(grader, evalCase, { answer: run.answer, toolCalls, files }, signal)),
+    );
   }
   run.status = run.grades.every(({ passed }) => passed) ? "passed" : "failed";
+  run.score = scoreOf(run.grades);
 }
 
-async function endOf(agent: Agent, prompt: string, signal: AbortSignal): Promise<TurnEnd> {
+async function readOutputs(workspace: string, paths: readonly string[]): Promise<RunRecord["files"]> {
+  const files: RunRecord["files"] = [];
+  for (const path of paths.slice(0, 5 * MAX_OUTPUTS))
+    files.push({
+      path,
+      ...(files.length < MAX_OUTPUTS ? await readOutput(workspace, path) : { problem: "is not shown" }),
+    });
+  return files;
+}
+
+async function runTurn(agent: Agent, prompt: string, signal: AbortSignal): Promise<TurnEnd> {
   let end: TurnEnd | undefined;
   for await (const event of agent.send(prompt, signal)) if (event.type === "end") end = event;
   if (!end || end.reason === "aborted")

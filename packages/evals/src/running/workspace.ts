@@ -1,24 +1,9 @@
-import { mkdir, mkdtemp, realpath, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { mkdir, realpath, rm, writeFile } from "node:fs/promises";
 import { dirname, join, sep } from "node:path";
 import { MetierError } from "@metier/core";
 import type { EvalCase, InputFile } from "../cases/case.ts";
 
 const LISTED_INPUTS = 20;
-
-/** Gives `work` a fresh folder that only this user can enter, and deletes it afterwards. */
-export async function withTemporaryFolder<T>(
-  work: (folder: string) => Promise<T>,
-  parent = tmpdir(),
-): Promise<T> {
-  const folder = await realpath(await mkdtemp(join(parent, "metier-verify-")));
-  try {
-    return await work(folder);
-  } finally {
-    // A folder that the agent made read-only must not cost the run its result.
-    await rm(folder, { recursive: true, force: true, maxRetries: 2 }).catch(() => {});
-  }
-}
 
 /** Writes a case's inputs, never through a link that the copy of a repository brought along. */
 export async function writeInputs(workspace: string, files: readonly InputFile[]): Promise<void> {

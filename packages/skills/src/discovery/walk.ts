@@ -2,6 +2,7 @@ import { type Dirent, existsSync, readdirSync } from "node:fs";
 import { basename, join, sep } from "node:path";
 import { isWithin } from "../paths.ts";
 import type { Diagnostic, Skill, SkillRoot } from "../skill.ts";
+import { holdsEvals } from "./eval-folders.ts";
 import { isLink, linksLast, targetOf } from "./links.ts";
 import { isDomainIndex, isMarkdown, isMisnamed, isSkillFile } from "./names.ts";
 import { problems } from "./problems.ts";
@@ -80,7 +81,8 @@ export class Walk {
     const places = this.#list(folder);
     const files = places.filter((place) => !place.isFolder);
     const owner = this.#claim(folder, files) ?? folder.owner;
-    const below = places.filter((place) => place.isFolder);
+    const isSkill = owner !== folder.owner;
+    const below = places.filter((place) => place.isFolder && !holdsEvals(place, folder.place.name, isSkill));
     if (folder.depth < MAX_DEPTH)
       for (const place of below) queue.push({ place, depth: folder.depth + 1, owner });
     else if (below.length > 0) this.diagnostics.push(problems.tooDeep(folder.place.path, MAX_DEPTH));

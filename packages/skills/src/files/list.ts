@@ -4,6 +4,7 @@ import { isMarkdown, isSkillFile } from "../discovery/names.ts";
 import type { Finding } from "../gate/finding.ts";
 import type { Skill } from "../skill.ts";
 import { isByproduct } from "./byproducts.ts";
+import { isEval } from "./is-eval.ts";
 import { escapes, SKILL_LIMITS, tooLarge, unreadable } from "./problems.ts";
 
 /** Where a skill is: all that reading its files needs. */
@@ -47,7 +48,8 @@ export function listSkillFiles(skill: SkillPlace): Listing {
   function addFolder(root: string, folder: string, prefix: string, above: readonly string[]): void {
     if (above.includes(folder)) return;
     const children = readdirSync(folder, { withFileTypes: true });
-    if (prefix && children.some((child) => isSkillFile(child.name) && !child.isDirectory())) return;
+    const mayBeMember = prefix !== "" && !isEval({ path: prefix });
+    if (mayBeMember && children.some((child) => isSkillFile(child.name) && !child.isDirectory())) return;
     // Links between folders can multiply a walk that meets no file at all.
     if (++folders > SKILL_LIMITS.files * 5) stop(prefix, "files");
     // The main file goes first, so that it is read even when a limit stops the walk.

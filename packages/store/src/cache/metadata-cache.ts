@@ -5,7 +5,7 @@ import { crc32 } from "node:zlib";
 import type { MetadataCache } from "@metier/skills";
 
 /** Raise it whenever the same skill file would be read differently. */
-const FORMAT = 1;
+const FORMAT = 2;
 /** Fewer files than this are read about as fast as their cache. */
 const FEWEST_FILES = 10;
 /** One text for a whole large library would be held in memory several times over. */

@@ -1,7 +1,7 @@
 import type { AgentEvent, Message, Model } from "@metier/core";
-import type { EvalCase } from "../cases/case.ts";
-import type { Grade, RunCommand } from "../grading/grade.ts";
-import type { Output } from "../grading/outputs.ts";
+import type { EvalCase } from "./cases/case.ts";
+import type { Grade, RunCommand } from "./grading/grade.ts";
+import type { Output } from "./grading/outputs.ts";
 
 /** The side of a comparison: without the change, or with it. */
 export type Arm = "baseline" | "candidate";
@@ -21,6 +21,10 @@ export function runKey({ caseId, arm, repeat }: RunId): string {
 /** What a run came to. An `error` is the endpoint's or grader's, and counts neither for nor against its arm. */
 export interface RunResult extends RunId {
   status: "passed" | "failed" | "error";
+  /** The share of its criteria that hold. Without it, a run that passed counts as 1 and any other as 0. */
+  score?: number;
+  /** It was made for an earlier experiment with the same baseline. */
+  reused?: boolean;
   /** Why it erred, or failed without being graded. */
   problem?: string;
   /** Whether the agent took up what is being tested. */
@@ -44,6 +48,8 @@ export interface Agent {
   send(prompt: string, signal: AbortSignal): AsyncIterable<AgentEvent>;
   transcript(): readonly Message[];
   loaded(): boolean;
+  /** Folders that hold skills, beyond the usual `.claude/skills` and its like. The grader is shown no reading of them. */
+  skillFolders?: readonly string[];
   runCommand?: RunCommand;
   close?(): Promise<void>;
 }
@@ -65,6 +71,8 @@ export interface Harness {
   /** `model` by default. */
   grader?: Model;
   start(setup: RunSetup): Agent | Promise<Agent>;
+  /** The baseline is another version of the skill. If not, no case can ask it to load the skill or run its script. */
+  baselineHasSkill?: boolean;
   /** Where runs get their folders; the system's temporary folder by default. */
   folder?: string;
 }

@@ -1,0 +1,78 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { type MetierError, messageOf } from "@metier/core";
+import * as z from "zod";
+import type { Check, InputFile } from "./case.ts";
+import type { Location } from "./document.ts";
+import { isRecord, listOf, oneOf, relativePath, spelledAnyWay, text } from "./fields.ts";
+import { type InputReader, placeOf } from "./inputs.ts";
+
+const EVAL_PATHS = /(?<=^|[\s"'=<]|\.\/)evals\/[^\s"';&|)]+/g;
+
+/** A path as its author wrote it, or a file given in full. */
+type Input = string | { path: string; content: string };
+
+const inlineFile = spelledAnyWay(
+  z.object({ path: relativePath, content: z.string("expected text in quotes.").default("") }),
+  { name: "path", filename: "path", contents: "content" },
+);
+const namedFile = spelledAnyWay(z.object({ path: text }), { name: "path", filename: "path" }).transform(
+  ({ path }) => path,
+);
+const input = oneOf<Input>((value) => {
+  if (!isRecord(value)) return text;
+  return "content" in value || "contents" in value ? inlineFile : namedFile;
+});
+
+/** A case's `files`: a list, or contents by path. */
+export const inputList: z.ZodType<Input[]> = z.preprocess(
+  (value) =>
+    isRecord(value) && !("path" in value || "name" in value)
+      ? Object.entries(value).map(([path, content]) => ({ path, content }))
+      : value,
+  listOf(input),
+);
+
+/** Reads a case's inputs. One that is missing, or was only ever on its author's machine, is returned as an error. */
+export function readInputs(
+  inputs: readonly { input: Input; at: Location }[],
+  mentions: readonly string[],
+  { root, readInput }: { root: string; readInput: InputReader },
+  problem: (at: Location, message: string) => MetierError,
+): { files: InputFile[]; missing?: MetierError } {
+  let missing: MetierError | undefined;
+  const files = inputs.flatMap(({ input, at }): InputFile[] => {
+    if (typeof input !== "string")
+      return [{ path: input.path, bytes: Buffer.from(input.content), executable: false }];
+    const { data: path, error } = relativePath.safeParse(input);
+    try {
+      const found = path === undefined ? undefined : readInput(path, placeOf(path, mentions));
+      if (found) return found;
+    } catch (thrown) {
+      throw problem(at, messageOf(thrown));
+    }
+    missing ??= problem(
+      at,
+      error?.issues[0]?.message ?? `there is no "${path}" in ${root}. Add it, or mend the path.`,
+    );
+    return [];
+  });
+  return { files, missing };
+}
+
+/** A file of `evals/` that a command names, and that no input brings into the workspace. */
+export function unreachableFile(
+  checks: readonly Check[],
+  files: readonly InputFile[],
+  root: string,
+): string | undefined {
+  return checks
+    .flatMap((check) => ("command" in check && check.command.match(EVAL_PATHS)) || [])
+    .find((named) => existsSync(join(root, named)) && !files.some(({ path }) => path.startsWith(named)));
+}
+
+/** A path at which two different inputs would land. */
+export function clashingPath(files: readonly InputFile[]): string | undefined {
+  const contents = new Map(files.map(({ path, bytes }) => [path, bytes]));
+  return files.find(({ path, bytes }) => contents.get(path) !== bytes)?.path;
+}

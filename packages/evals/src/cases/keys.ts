@@ -1,0 +1,85 @@
+import { plainKey } from "./document.ts";
+import { isRecord } from "./fields.ts";
+
+/** The keys that authors give a prompt, as `plainKey` spells them. Of several in one case, the first here is the prompt. */
+const PROMPT_KEYS = [
+  ...["prompt", "query", "question", "userprompt", "userquery", "userinput", "usermessage", "userrequest"],
+  ...["inputprompt", "testprompt", "task", "input", "request", "instruction", "message", "user"],
+  ...["messages", "conversation", "turns", "scenario", "given"],
+];
+
+/** What each other key of a case means, by its `plainKey`. */
+const ROLES = {
+  expected:
+    /^(expected(output|answer|result|response|outcome)?(summary|description)?|groundtruth|(reference|ideal|golden)(answer|output|response)|answer|ideal)$/,
+  assertions:
+    /^(assert(ion)?s?|expect(ation)?s?|(expected|mandatory|required|key)?behaviou?rs?|expected(outputs|outcomes|results|elements)|(success|pass|acceptance|grading|eval|evaluation)?criteria|(grading)?rubrics?|checklist|graders|requirements|must|should)$/,
+  checks: /^checks?$/,
+  avoids:
+    /^((must|should)not(do)?|(forbidden|prohibited|avoid|unexpected)(behaviou?rs?|actions)?|antipatterns)$/,
+  includes: /^((must|should)(include|mention|have)|(expected|required)(keywords|topics|sections))$/,
+  excludes: /^((must|should)not(include|mention|have)|forbidden(keywords|phrases|terms))$/,
+  contains: /^(must|should|expect|expected|output|expectedoutput)?contains?$/,
+  notContains: /^(must|should|expect|expected|output|expectedoutput)?notcontains?$/,
+  shouldLoad:
+    /^((should|expect|expected)(trigger|triggered|activate|activation|load|invoke|fire)(skill)?|trigger)$/,
+  skill: /^expect(ed)?skills?$/,
+  scripts: /^expect(ed)?scripts?$/,
+  files: /^(input|context|fixture)?files$/,
+  workspace: /^workspace$/,
+  category: /^category$/,
+  author: /^author$/,
+  label:
+    /^(\$.*|(eval|case|test)?(id|name)|title|description|notes?|comment|tags|rationale|trap|type|kind|difficulty|priority|skills?|skillname)$/,
+};
+
+/** What a key of a case is for. */
+export type Role = keyof typeof ROLES | "prompt";
+
+/** One key of a case. `path` leads to it from the case, as the author spelled it. */
+export interface Field {
+  role: Role | undefined;
+  path: string[];
+  value: unknown;
+}
+
+const GROUP_KEYS = /^(expect(ed|ations?)?|assert(ions)?|checks|grading|inputs?|vars)$/;
+
+/** A case's fields. Those that it groups in an object, as in `"expected": {"contains": …}`, count as its own. */
+export function fieldsOf(item: Record<string, unknown>): Field[] {
+  const fields = Object.entries(item).flatMap(([key, value]) => ungroup(key, value));
+  const rankOf = ({ path, value }: Field): number =>
+    value === null || value === "" ? -1 : PROMPT_KEYS.indexOf(plainKey(path.at(-1) ?? ""));
+  const [prompt] = fields.filter((field) => rankOf(field) >= 0).sort((a, b) => rankOf(a) - rankOf(b));
+  return fields.map((field) => (field === prompt ? { ...field, role: "prompt" } : field));
+}
+
+/** Whether a value is an object with a prompt: a case or a trigger query. */
+export function hasPrompt(value: unknown): value is Record<string, unknown> {
+  return isRecord(value) && fieldsOf(value).some(({ role }) => role === "prompt");
+}
+
+function ungroup(key: string, value: unknown): Field[] {
+  const whole = { role: roleOf(key), path: [key], value };
+  if (!isRecord(value)) return [whole];
+  const inner = Object.entries(value).map(([name, each]) => ({
+    role: roleOf(name),
+    path: [key, name],
+    value: each,
+  }));
+  const isAboutLoading = ({ role }: Field): boolean => role === "shouldLoad" || role === "skill";
+  // Another tool's own section is read only for what it says of loading.
+  if (!GROUP_KEYS.test(plainKey(key))) return [whole, ...inner.filter(isAboutLoading)];
+  const isGroup = whole.role
+    ? inner.some((field) => isAboutLoading(field) || (field.role && Array.isArray(field.value)))
+    : inner.some(({ path }) => PROMPT_KEYS.includes(plainKey(path[1] ?? "")));
+  return isGroup ? inner : [whole];
+}
+
+function roleOf(key: string): Role | undefined {
+  if (key.startsWith("_")) return "label";
+  const plain = plainKey(key);
+  return ROLE_NAMES.find((role) => ROLES[role].test(plain));
+}
+
+const ROLE_NAMES = Object.keys(ROLES).filter((name): name is keyof typeof ROLES => name in ROLES);

@@ -1,0 +1,123 @@
+import type { MetierError } from "@metier/core";
+import * as z from "zod";
+import type { EvalCase } from "./case.ts";
+import { clashingPath, inputList, readInputs, unreachableFile } from "./case-files.ts";
+import { CRITERIA_SCHEMAS } from "./criteria.ts";
+import type { EvalDocument, Location } from "./document.ts";
+import { isRecord, listOf, promptText, prose, scalar, text } from "./fields.ts";
+import type { InputReader } from "./inputs.ts";
+import { type Field, fieldsOf, type Role } from "./keys.ts";
+import type { Located } from "./lists.ts";
+import type { LoadSentence } from "./load-sentences.ts";
+import { expectedLoad, isModelAnswer, type ParseField, takeLoadCheck } from "./skill-checks.ts";
+
+const expectedText = z.preprocess(
+  (value) => (prose.safeParse(value).success ? value : JSON.stringify(value)),
+  prose,
+);
+const workspaceKind = z.enum(["empty", "repo"], 'expected "repo" or "empty".');
+
+/** What the cases of one file share. */
+export interface CaseSource {
+  document: EvalDocument;
+  root: string;
+  /** Set for a regression suite: the category of cases that name none. */
+  category?: string;
+  author: unknown;
+  skillNames: readonly string[];
+  readSentence(sentence: string): LoadSentence | undefined;
+  readInput: InputReader;
+}
+
+/** A case, and why it cannot run if it is well formed but incomplete. */
+export interface CaseReading {
+  evalCase: EvalCase;
+  lack?: MetierError;
+  /** Keys that were not used. */
+  unread: string[];
+}
+
+/** Reads one case. A malformed one throws `broken-evals`. */
+export function readCase({ value, at }: Located, id: string, source: CaseSource): CaseReading {
+  const { document, root } = source;
+  const problem = (path: Location, message: string): MetierError =>
+    document.error(
+      [...at, ...path],
+      `case ${id}${path.length ? `, ${z.core.toDotPath(path)}` : ""}: ${message}`,
+    );
+  if (!isRecord(value)) throw problem([], "expected an object in { }.");
+  const fields = fieldsOf(value);
+  const parse: ParseField = (schema, field) =>
+    document.parse(schema, field.value, at, `case ${id}`, field.path);
+  const all = <T>(role: Role, schema: z.ZodType<T>): T[] =>
+    fields.filter((field) => field.role === role && isGiven(field)).map((field) => parse(schema, field));
+
+  const [prompt] = all("prompt", promptText);
+  if (prompt === undefined) throw problem(["prompt"], "this is missing. Add it.");
+  const expectedOutput = all("expected", expectedText).join("\n") || undefined;
+  const criteria = CRITERIA_SCHEMAS.flatMap(([role, schema]) => all(role, schema).flat());
+  const checks = criteria.flatMap((each) => ("sentence" in each ? [] : each));
+  const flag = expectedLoad(fields, source.skillNames, parse);
+  // A regression case runs beside every skill, so it cannot ask for any to be used.
+  const isRegression = source.category !== undefined;
+  const readSentence = isRegression ? () => undefined : source.readSentence;
+  const written = criteria.filter((each) => "sentence" in each);
+  const hasOwnCriteria =
+    checks.length > 0 || written.some(({ sentence }) => !readSentence(sentence)?.isWhole);
+  if (!hasOwnCriteria && expectedOutput) written.push({ sentence: expectedOutput });
+  const { load, rest: assertions } = takeLoadCheck(
+    written,
+    isRegression && flag ? undefined : flag,
+    readSentence,
+  );
+  const required = assertions.filter((each) => each.required).map(({ sentence }) => sentence);
+  const named = all("scripts", listOf(text)).flat();
+  // Where the case expects another skill, the script is that one's.
+  const isOwnTask = !isRegression && (load?.expected ?? !fields.some(({ role }) => role === "skill"));
+  const scripts = isOwnTask ? named.filter((script) => !isModelAnswer(script, root)) : [];
+
+  const inputs = fields
+    .filter((field) => field.role === "files" && isGiven(field))
+    .flatMap((field) =>
+      parse(inputList, field).map((input, index) => ({ input, at: [...field.path, index] })),
+    );
+  const { files, missing } = readInputs(inputs, [prompt, JSON.stringify(checks)], source, problem);
+  const [workspace = "empty"] = all("workspace", workspaceKind);
+  const clash = clashingPath(files);
+  if (clash) throw problem(["files"], `two inputs would land at "${clash}". Rename one.`);
+  const unreachable = workspace === "repo" && isRegression ? undefined : unreachableFile(checks, files, root);
+  if (unreachable) throw problem(["checks"], `a command cannot reach "${unreachable}". Add it to "files".`);
+  const isEmpty = assertions.length + checks.length + scripts.length === 0 && !load;
+
+  return {
+    evalCase: {
+      id,
+      prompt,
+      expectedOutput,
+      assertions: assertions.map(({ sentence }) => sentence),
+      requiredAssertions: required.length > 0 ? required : undefined,
+      checks,
+      load,
+      scripts: scripts.length > 0 ? scripts : undefined,
+      files,
+      workspace,
+      category: isRegression ? (all("category", scalar)[0] ?? source.category) : undefined,
+      modelWritten: (all("author", z.unknown())[0] ?? source.author) === "model",
+    },
+    lack: isEmpty
+      ? problem(["assertions"], 'nothing says what a good result is. Add "assertions" or "checks".')
+      : missing,
+    unread: [
+      ...fields
+        .filter((field) => !field.role && field.value !== null)
+        .map(({ path }) => `"${path.join(".")}"`),
+      ...(isOwnTask && scripts.length < named.length
+        ? ['an "expected_script" that is among the eval files']
+        : []),
+    ],
+  };
+}
+
+function isGiven({ value }: Field): boolean {
+  return value !== null && value !== "" && !(Array.isArray(value) && value.length === 0);
+}
