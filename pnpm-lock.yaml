@@ -191,6 +191,52 @@ importers:
         specifier: workspace:*
         version: link:../../scripts/testkit
 
+  packages/library:
+    dependencies:
+      '@metier/core':
+        specifier: workspace:^
+        version: link:../core
+      '@metier/skills':
+        specifier: workspace:^
+        version: link:../skills
+      '@metier/store':
+        specifier: workspace:^
+        version: link:../store
+      '@metier/versioning':
+        specifier: workspace:^
+        version: link:../versioning
+      '@secretlint/secretlint-rule-preset-recommend':
+        specifier: 12.0.0
+        version: 12.0.0
+      diff:
+        specifier: ^10.0.1
+        version: 10.0.1
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
+      p-limit:
+        specifier: ^6.2.0
+        version: 6.2.0
+      simple-git:
+        specifier: ^4.3.0
+        version: 4.3.0
+      write-file-atomic:
+        specifier: ^6.0.0
+        version: 6.0.0
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@metier/testkit':
+        specifier: workspace:*
+        version: link:../../scripts/testkit
+      '@secretlint/types':
+        specifier: 12.0.0
+        version: 12.0.0
+      '@types/write-file-atomic':
+        specifier: ^4.0.3
+        version: 4.0.3
+
   packages/mcp:
     dependencies:
       '@metier/core':
@@ -224,6 +270,9 @@ importers:
       '@metier/evals':
         specifier: workspace:^
         version: link:../evals
+      '@metier/library':
+        specifier: workspace:^
+        version: link:../library
       '@metier/mcp':
         specifier: workspace:^
         version: link:../mcp
@@ -239,24 +288,18 @@ importers:
       '@metier/tools':
         specifier: workspace:^
         version: link:../tools
+      '@metier/verify':
+        specifier: workspace:^
+        version: link:../verify
       '@metier/versioning':
         specifier: workspace:^
         version: link:../versioning
-      '@secretlint/secretlint-rule-preset-recommend':
-        specifier: 12.0.0
-        version: 12.0.0
-      diff:
-        specifier: ^10.0.1
-        version: 10.0.1
       fastest-levenshtein:
         specifier: ^1.0.16
         version: 1.0.16
       p-limit:
         specifier: ^6.2.0
         version: 6.2.0
-      simple-git:
-        specifier: ^4.3.0
-        version: 4.3.0
       write-file-atomic:
         specifier: ^6.0.0
         version: 6.0.0
@@ -276,9 +319,6 @@ importers:
       '@playwright/mcp':
         specifier: 0.0.86
         version: 0.0.86
-      '@secretlint/types':
-        specifier: 12.0.0
-        version: 12.0.0
       '@types/write-file-atomic':
         specifier: ^4.0.3
         version: 4.0.3
@@ -339,6 +379,37 @@ importers:
       esbuild:
         specifier: 0.28.2
         version: 0.28.2
+
+  packages/verify:
+    dependencies:
+      '@metier/core':
+        specifier: workspace:^
+        version: link:../core
+      '@metier/evals':
+        specifier: workspace:^
+        version: link:../evals
+      '@metier/library':
+        specifier: workspace:^
+        version: link:../library
+      '@metier/skills':
+        specifier: workspace:^
+        version: link:../skills
+      '@metier/store':
+        specifier: workspace:^
+        version: link:../store
+      '@metier/versioning':
+        specifier: workspace:^
+        version: link:../versioning
+      write-file-atomic:
+        specifier: ^6.0.0
+        version: 6.0.0
+    devDependencies:
+      '@metier/testkit':
+        specifier: workspace:*
+        version: link:../../scripts/testkit
+      '@types/write-file-atomic':
+        specifier: ^4.0.3
+        version: 4.0.3
 
   packages/versioning: {}
 

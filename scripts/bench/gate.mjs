@@ -32,8 +32,9 @@ printTable(["Measure", "Processor time"], timings);
 async function loadGate() {
   const outfile = join(scratch, "gate.mjs");
   const modules = [
-    "sdk/src/gate/scan.ts",
-    "sdk/src/gate/screen.ts",
+    "library/src/gate/scan.ts",
+    "library/src/gate/screen.ts",
+    "library/src/gate/screenings.ts",
     "skills/src/index.ts",
     "skills/src/gate/cases.fixture.ts",
   ];
@@ -78,8 +79,7 @@ async function measureCorpus(corpus) {
 
 /** What holding back costs a project that is not trusted. Each context stands for a new start. */
 async function measureScreening(skills) {
-  const start = () =>
-    gate.screenProject({ trusted: false, projectRoot: scratch, home: { metier: scratch } }, skills);
+  const start = () => gate.screenProject(skills, gate.screeningCache(scratch, scratch), async () => false);
   const [first, later] = [await cpuTime(start), await cpuTime(start)];
   timings.push(
     ["Screening the corpus, first start", `${count(first)} ms`],

@@ -8,17 +8,19 @@ import { Verifications } from "./trials/verifications.ts";
 const MOST_WARNINGS = 20;
 const MOST_IN_VIEW = 10;
 
+type Warning = { message: string; code: string };
+
 /** One folder's runtime, and the work that goes on in it whether or not a page is open. */
 export class Workspace {
   readonly runtime: Runtime;
   readonly feed: Feed;
-  readonly warnings: readonly string[];
+  readonly warnings: readonly Warning[];
   readonly chats: Chats;
   readonly verifications: Verifications;
   readonly plans = new Plans();
   #inView: string[] = [];
 
-  private constructor(runtime: Runtime, feed: Feed, warnings: string[]) {
+  private constructor(runtime: Runtime, feed: Feed, warnings: Warning[]) {
     this.runtime = runtime;
     this.feed = feed;
     this.warnings = warnings;
@@ -28,10 +30,10 @@ export class Workspace {
 
   static async open(cwd: string, env: Environment): Promise<Workspace> {
     const feed = new Feed();
-    const warnings: string[] = [];
+    const warnings: Warning[] = [];
     let workspace: Workspace | undefined;
-    const onWarning = (message: string): void => {
-      if (warnings.push(message) > MOST_WARNINGS) warnings.shift();
+    const onWarning = (message: string, code: string): void => {
+      if (warnings.push({ message, code }) > MOST_WARNINGS) warnings.shift();
       feed.changed("settings");
       workspace?.chats.warn(message);
     };

@@ -1,107 +1,83 @@
-import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import type { Model } from "@metier/core";
 import {
-  type Approver,
-  fileSessionStore,
-  MetierError,
-  type Model,
-  memorySessionStore,
-  type SessionStore,
-  type Tool,
-} from "@metier/core";
-import { type Database, openDatabase } from "@metier/store";
-import type { Storage } from "@metier/versioning";
+  type Environment,
+  type Folders,
+  type Library,
+  type LibraryView,
+  openLibrary,
+  type SkillPlace,
+  type Warn,
+} from "@metier/library";
+import type { VerdictMark } from "@metier/skills";
 import { resolveModel } from "./config/models.ts";
 import type { Settings, SettingsLayer } from "./config/settings.ts";
 import { SettingsStore } from "./config/store.ts";
-import { type Library, libraryLoader } from "./library/library.ts";
-import { findPlace, type Place } from "./place.ts";
-import { maskedStore } from "./session/masked-store.ts";
-import { type ServerTools, serverTools } from "./session/server-tools.ts";
+import { type CountLoad, loadCounter } from "./disclosure/usage.ts";
+import { createLifetime, type Lifetime } from "./lifetime.ts";
+import { type ServerTools, serverTools } from "./mcp/server-tools.ts";
+import type { RuntimeOptions } from "./options.ts";
+import { homeStorage } from "./storage/home-storage.ts";
+import { hostStorage } from "./storage/host-storage.ts";
+import type { RuntimeStorage } from "./storage/storage.ts";
 
 /** Where the skills that ship with the sdk are. An app's bundle keeps them at the same distance from its code. */
-export const BUNDLED_SKILLS = fileURLToPath(new URL("../skills", import.meta.url));
+const BUNDLED_SKILLS = fileURLToPath(new URL("../skills", import.meta.url));
 
-/** What a host may bring. With nothing, a runtime works as `metier` does in the current folder. */
-export interface RuntimeOptions {
-  cwd?: string;
-  env?: Record<string, string | undefined>;
-  /** A model of the host's own, or a name such as `ollama:qwen3`. */
-  model?: Model | string;
-  /** The only tools to offer: the host's own, and built-in ones by name, such as `"skill"`. */
-  tools?: readonly (Tool | string)[];
-  /** Replaces Metier's prompt and `AGENTS.md`. The catalog still follows it. */
-  systemPrompt?: string;
-  /** Asks a person. Without it, nobody is present. */
-  approve?: Approver;
-  /** Further folders of skills; with `storage`, the only ones. */
-  skillsDirs?: readonly string[];
-  /**
-   * The host's own storage, in memory for whatever it leaves out. With it, the runtime reads no home folder and no
-   * settings file, and loads no native module.
-   */
-  storage?: { sessions?: SessionStore; versions?: Storage };
-  /** Beats the environment and the settings files. */
-  settings?: SettingsLayer;
-  /** Hears, once each, of problems that do not stop the work. */
-  onWarning?(message: string): void;
-}
-
-/** What every feature of one runtime shares. A feature is plain functions over it. */
-export interface Context extends Place {
-  /** As of the latest call of `library`. `skills.dirs` begins with the host's own folders. */
+/** The parts of one runtime. No feature imports this: each declares the few parts that it uses. */
+export interface Context extends Folders {
+  readonly env: Environment;
+  /** As of the latest read of the library. `skills.dirs` begins with the host's own folders. */
   readonly settings: Settings;
   readonly trusted: boolean;
   readonly config: SettingsStore;
   readonly host: Pick<RuntimeOptions, "tools" | "systemPrompt" | "approve">;
-  readonly sessions: SessionStore;
+  readonly library: Library;
+  readonly storage: RuntimeStorage;
   readonly servers: ServerTools;
-  /** The host's own storage of versions, if it brought one. */
-  readonly versions?: Storage;
-  warn(message: string): void;
+  readonly lifetime: Lifetime;
+  readonly warn: Warn;
+  readonly countLoad: CountLoad;
   /** The named model, else the runtime's own. Throws, with the way to set one, if there is none. */
   model(name?: string): Model;
-  /** The skills as they are on disk now. */
-  library(): Promise<Library>;
-  /** The tools that come from the host and from MCP servers, which a bundled skill may require. */
-  toolNames(): string[];
-  /** `metier.db`, created if need be. */
-  database(): Promise<Database>;
-  /** Has `release` run when the runtime closes, latest first. Returns the way to cancel that. */
-  onClose(release: () => unknown): () => void;
+  /** Each skill's latest verdict, by its path. */
+  verdictsOf(skills: readonly SkillPlace[], view?: LibraryView): Promise<Map<string, VerdictMark>>;
   close(): Promise<void>;
 }
 
 export function createContext(options: RuntimeOptions = {}): Context {
-  const place = findPlace(
-    options.cwd ?? process.cwd(),
-    options.env ?? process.env,
-    options.storage !== undefined,
+  const { env = process.env } = options;
+  const warn = onceEach(options.onWarning);
+  const library = openLibrary({
+    cwd: options.cwd,
+    env,
+    storage: options.storage,
+    settings() {
+      const { settings, trust } = config.reload();
+      const tools = options.tools ?? context.servers.current;
+      return {
+        ...settings.skills,
+        trusted: trust === "trusted",
+        bundled: settings.skills.bundled ? BUNDLED_SKILLS : undefined,
+        tools: tools.map((tool) => (typeof tool === "string" ? tool : tool.name)),
+      };
+    },
+    verdictOf: async (skill) => (await context.verdictsOf([skill])).get(skill.path),
+    onWarning: warn,
+  });
+  const { folders } = library;
+  const { home } = folders;
+  const config = new SettingsStore({ ...folders, env }, hostLayer(options, folders), (message) =>
+    warn(message, "settings"),
   );
-  const warned = new Set<string>();
-  const warn = (message: string): void => {
-    if (!warned.has(message)) options.onWarning?.(message);
-    warned.add(message);
-  };
-  const config = new SettingsStore(place, hostLayer(options, place), warn);
-  const { trust, guarded } = config.state;
-  if (trust !== "trusted" && guarded.length > 0) {
-    const cause = trust === "lapsed" ? "have changed since you trusted them" : "need trust";
-    const keys = guarded.map(([key]) => key).join(", ");
-    warn(
-      `${config.files.project}: these settings ${cause}, and are ignored until you run \`metier trust\`: ${keys}.`,
-    );
-  }
-  const sessions = place.home
-    ? fileSessionStore(join(place.home.metier, "sessions"), warn)
-    : memorySessionStore();
-  const releases = new Set<() => unknown>();
-  let database: Promise<Database> | undefined;
-  let loadLibrary: (() => Promise<Library>) | undefined;
+  warnOfGuardedSettings(config, warn);
+  const storage = home ? homeStorage({ ...folders, home }, warn) : hostStorage(options.storage?.sessions);
+  const lifetime = createLifetime();
 
   const context: Context = {
-    ...place,
+    ...folders,
+    env,
     get settings() {
       return config.state.settings;
     },
@@ -110,56 +86,56 @@ export function createContext(options: RuntimeOptions = {}): Context {
     },
     config,
     host: options,
-    sessions: maskedStore(options.storage?.sessions ?? sessions),
-    servers: serverTools(() => context),
-    versions: options.storage?.versions,
+    library,
+    storage,
+    servers: serverTools(
+      () => (options.tools ? {} : config.reload().settings.mcpServers),
+      async (signal) => (await import("./mcp/tools.ts")).connectServers(context, signal),
+    ),
+    lifetime,
     warn,
+    countLoad: loadCounter(library.records, storage.usage, warn),
     model(name) {
       const own = typeof options.model === "object" ? options.model : undefined;
       if (own && (name === undefined || name === own.id)) return own;
-      return resolveModel(name ?? context.settings.model, context.settings, place.env);
+      return resolveModel(name ?? context.settings.model, context.settings, env);
     },
-    async library() {
-      config.reload();
-      loadLibrary ??= libraryLoader(context);
-      return loadLibrary();
-    },
-    toolNames: () =>
-      (options.tools ?? context.servers.current).map((tool) => (typeof tool === "string" ? tool : tool.name)),
-    async database() {
-      if (!place.home)
-        throw new MetierError("embedded", "This runtime has its host's storage, and no database.");
-      database ??= openDatabase(databaseFile(place.home)).catch((error) => {
-        database = undefined;
-        throw error;
-      });
-      return database;
-    },
-    onClose(release) {
-      releases.add(release);
-      return () => void releases.delete(release);
+    async verdictsOf(skills, view) {
+      const { verdicts } = storage;
+      if (!(await verdicts.existing())?.entries().length) return new Map();
+      return (await import("@metier/verify")).latestVerdicts({ library, verdicts }, skills, view);
     },
     async close() {
-      for (const release of [...releases].reverse()) await release();
-      releases.clear();
-      (await database?.catch(() => undefined))?.close();
-      database = undefined;
+      await lifetime.close();
+      await library.close();
+      await storage.close();
     },
   };
   return context;
 }
 
-/** Where versions, verdicts and usage are kept. */
-export function databaseFile(home: { metier: string }): string {
-  return join(home.metier, "metier.db");
+function onceEach(onWarning: Warn | undefined): Warn {
+  const warned = new Set<string>();
+  return (message, code) => {
+    if (!warned.has(message)) onWarning?.(message, code);
+    warned.add(message);
+  };
 }
 
-/** Ask this first where reading must create nothing. */
-export function hasDatabase({ home }: Place): boolean {
-  return home !== undefined && existsSync(databaseFile(home));
+function warnOfGuardedSettings({ state: { trust, guarded }, files }: SettingsStore, warn: Warn): void {
+  if (trust === "trusted" || guarded.length === 0) return;
+  const cause = trust === "lapsed" ? "have changed since you trusted them" : "need trust";
+  const keys = guarded.map(([key]) => key).join(", ");
+  warn(
+    `${files.project}: these settings ${cause}, and are ignored until you run \`metier trust\`: ${keys}.`,
+    "needs-trust",
+  );
 }
 
-function hostLayer({ model, skillsDirs = [], settings = {} }: RuntimeOptions, { cwd }: Place): SettingsLayer {
+function hostLayer(
+  { model, skillsDirs = [], settings = {} }: RuntimeOptions,
+  { cwd }: Folders,
+): SettingsLayer {
   const dirs = [...skillsDirs, ...(settings.skills?.dirs ?? [])].map((folder) => resolve(cwd, folder));
   return {
     ...settings,

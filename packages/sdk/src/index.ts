@@ -12,43 +12,58 @@ export {
   type Tool,
 } from "@metier/core";
 export type { Arm, ArmReport, CaseReport, Grade, Recommendation, RunRecord, RunResult } from "@metier/evals";
-export type { Diagnostic, Finding } from "@metier/skills";
-export type { Checkup } from "./care/doctor.ts";
-export type { CatalogSummary, Reach } from "./care/standing.ts";
-export type { LibraryStats, SkillStats } from "./care/stats.ts";
-export type { Switched } from "./care/switch.ts";
-export type { SkillDiff, SkillHistory, VersionInfo } from "./changes/timeline.ts";
-export type { ChangePlan, ChangeResult, FileChange, PlannedSkill } from "./changes/types.ts";
-export type { ConfigReport } from "./config/config.ts";
-export { parseEndpoint } from "./config/endpoint.ts";
-export type { RuntimeOptions } from "./context.ts";
-export type { SkillEvent } from "./disclosure/load.ts";
-export type { SkillScan } from "./gate/gate.ts";
-export type { Installer } from "./install/installer.ts";
 export type {
+  ChangePlan,
+  ChangeResult,
+  Changes,
   FetchedSource,
   FetchOptions,
+  FileChange,
+  Gate,
   InstalledSkill,
+  Installer,
   InstallPlan,
+  PlannedSkill,
+  SkillDiff,
+  SkillHistory,
+  SkillScan,
   SkippedSkill,
-} from "./install/types.ts";
-export type { LearnReport, SessionLesson } from "./memory/learn.ts";
-export type { Memory, MemoryChange, MemoryFact } from "./memory/memory.ts";
-export type { Projection } from "./memory/project.ts";
-export type { Overview } from "./overview.ts";
-export { findHome } from "./place.ts";
-export { createRuntime, type Runtime } from "./runtime.ts";
-export type { Session, SessionEvent, SessionOptions } from "./session/session.ts";
-export { stepsOf } from "./session/steps.ts";
-export type { SkillDetails, SkillSummary } from "./skills/skills.ts";
+  VersionInfo,
+} from "@metier/library";
+export { findHome } from "@metier/library";
+export type { Diagnostic, Finding } from "@metier/skills";
 export type {
   Against,
   EvalDraft,
   Trial,
   Triggers,
   Verdict,
+  Verifier,
   VerifyFailure,
   VerifyOptions,
   VerifyProgress,
-} from "./verify/types.ts";
-export type { WatchTopic } from "./watch/watcher.ts";
+} from "@metier/verify";
+export type { Care } from "./care/care.ts";
+export type { Checkup } from "./care/doctor.ts";
+export type { CatalogSummary, Reach } from "./care/reach.ts";
+export type { LibraryStats, SkillStats } from "./care/stats.ts";
+export type { Switched } from "./care/switch.ts";
+export type { Config, ConfigReport } from "./config/config.ts";
+export { parseEndpoint } from "./config/endpoint.ts";
+export type { Provider } from "./config/models.ts";
+export type { McpServerSettings, ProviderSettings, Settings, SettingsLayer } from "./config/settings.ts";
+export type { SkillEvent } from "./disclosure/load.ts";
+export { SkillTool, type SkillToolOptions } from "./disclosure/standalone.ts";
+export type { Mcp } from "./mcp/mcp.ts";
+export type { LearnReport, SessionLesson } from "./memory/learn.ts";
+export type { Memory, MemoryChange, MemoryFact } from "./memory/memory.ts";
+export type { Projection } from "./memory/project.ts";
+export type { RuntimeOptions } from "./options.ts";
+export { createRuntime, type Runtime } from "./runtime.ts";
+export type { Overview } from "./session/overview.ts";
+export type { Session, SessionEvent, SessionOptions } from "./session/session.ts";
+export type { Sessions } from "./session/sessions.ts";
+export { stepsOf } from "./session/steps.ts";
+export type { SkillDetails, SkillSummary, Skills } from "./skills/skills.ts";
+export { passesCheck } from "./verify/check.ts";
+export type { Watcher, WatchTopic } from "./watch/watcher.ts";

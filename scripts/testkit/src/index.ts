@@ -1,4 +1,6 @@
 export { type Endpoint, type EndpointReply, startEndpoint } from "./endpoint.ts";
 export { hasProgram } from "./programs.ts";
+export { skillsRepository } from "./repository.ts";
 export { git, scratchFolder, skillText, writeFiles } from "./scratch.ts";
+export { treeAt } from "./tree.ts";
 export { createUser, METIER_BIN, type User } from "./user.ts";

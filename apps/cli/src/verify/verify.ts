@@ -1,5 +1,6 @@
 import {
   describeError,
+  passesCheck,
   type Runtime,
   type Verdict,
   type VerifyFailure,
@@ -39,11 +40,7 @@ export async function verifyMany(runtime: Runtime, flags: VerifyFlags): Promise<
 
 function fails(result: Verdict | VerifyFailure, { check }: VerifyFlags): boolean {
   if ("error" in result) return true;
-  const isUnverified =
-    result.outcome === "no-cases" ||
-    result.outcome === "removed" ||
-    (result.outcome === "measured" && result.skipped.length > 0);
-  return check === true && (result.recommendation === "revert" || isUnverified);
+  return check === true && !passesCheck(result);
 }
 
 function optionsOf(flags: VerifyFlags): VerifyOptions {

@@ -110,9 +110,6 @@ export class Chats {
 
   async #start(id: string | undefined, permissions: string[]): Promise<Chat> {
     const { sessions } = this.#runtime;
-    const elsewhere = id && (await this.list()).find((each) => each.id === id)?.elsewhere;
-    if (elsewhere)
-      throw new MetierError("elsewhere", `This chat belongs to ${elsewhere}. Move there to go on.`);
     const approve: Approver = (request, signal) => chat.ask(request, signal);
     const session = await (id === undefined
       ? sessions.create({ approve })

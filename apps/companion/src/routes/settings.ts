@@ -25,9 +25,9 @@ export function settingsRoutes(companion: Companion) {
         providers: report.providers.map((provider) => providerView(companion, report, provider)),
         trust: { ...trust, settings: guarded },
         grants,
-        warnings: companion.workspace.warnings.filter(
-          (warning) => trust.status !== "trusted" || !warning.includes("`metier trust`"),
-        ),
+        warnings: companion.workspace.warnings
+          .filter(({ code }) => trust.status !== "trusted" || code !== "needs-trust")
+          .map(({ message }) => message),
       });
     })
     .post("/", input("json", choice), async (c) => {

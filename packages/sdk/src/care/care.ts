@@ -1,6 +1,6 @@
 import type { Indexing, Scope } from "@metier/skills";
 import type { SettingsScope } from "../config/store.ts";
-import type { Context } from "../context.ts";
+import type { CareContext } from "./context.ts";
 import { type Checkup, type CheckupOptions, examine } from "./doctor.ts";
 import { type LibraryStats, statsOf } from "./stats.ts";
 import { disable, enable, type Switched } from "./switch.ts";
@@ -29,10 +29,10 @@ export interface Care {
   doctor(options?: CheckupOptions): Promise<Checkup>;
 }
 
-export function createCare(context: Context): Care {
+export function createCare(context: CareContext): Care {
   return {
     async search(query, { limit = 10, ...indexing } = {}) {
-      const { search, registry, isEnabled } = await context.library();
+      const { search, registry, isEnabled } = await context.library.read();
       const results = await search(query, limit, { among: registry.all(), ...indexing });
       return results.map(({ skill, score }) => {
         const { id, description, path, scope } = skill;

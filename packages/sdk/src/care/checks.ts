@@ -1,26 +1,30 @@
+import type { LibraryView } from "@metier/library";
 import { type Diagnostic, missingFiles, readSkillFile, type Skill } from "@metier/skills";
-import type { Context } from "../context.ts";
-import type { Library } from "../library/library.ts";
+import type { SettingsStore } from "../config/store.ts";
 import { Lookalikes } from "./lookalikes.ts";
 
 /** A diagnostic, with the id of the skill that it is about if that skill was read. */
-export interface Ailment extends Diagnostic {
+export interface Problem extends Diagnostic {
   id?: string;
   /** The other skill of a near-duplicate pair. */
   resembles?: string;
 }
 
-export function ailment(skill: Skill, severity: Ailment["severity"], code: string, message: string): Ailment {
+export function problemWith(
+  skill: Skill,
+  severity: Problem["severity"],
+  code: string,
+  message: string,
+): Problem {
   return { code, severity, id: skill.id, path: skill.path, message };
 }
 
 /** Returns a check of a skill's text. Give it each skill in turn: it compares them with those before. */
-export function textChecker({ settings }: Context): (skill: Skill) => Ailment[] {
+export function textChecker(pageSize: number): (skill: Skill) => Problem[] {
   const [bodies, descriptions] = [new Lookalikes<Skill>(3), new Lookalikes<Skill>(1)];
-  const { pageSize } = settings.skills;
   return (skill) => {
     const { body } = readSkillFile(skill.path);
-    const warning = (code: string, message: string): Ailment => ailment(skill, "warning", code, message);
+    const warning = (code: string, message: string): Problem => problemWith(skill, "warning", code, message);
     const found = missingFiles(skill, body).map((file) =>
       warning(
         "missing-file",
@@ -45,7 +49,7 @@ export function textChecker({ settings }: Context): (skill: Skill) => Ailment[] 
 }
 
 /** The ids in the settings that name no skill. */
-export function checkSettings({ config }: Context, { registry }: Library): Ailment[] {
+export function checkSettings(config: SettingsStore, { registry }: LibraryView): Problem[] {
   return (["project", "user"] as const).flatMap((scope) =>
     (["pinned", "disabled"] as const).flatMap((key) =>
       (config.layer(scope).skills?.[key] ?? [])

@@ -2,13 +2,13 @@ import { existsSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { MetierError } from "@metier/core";
+import type { LibraryView } from "@metier/library";
+import { unknownSkill } from "@metier/library";
 import { type Skill, slugOf } from "@metier/skills";
-import type { Context } from "../context.ts";
-import { unknownSkill } from "../disclosure/find.ts";
-import type { Library } from "../library/library.ts";
 import { readInstructions } from "../session/instructions.ts";
-import { type Ailment, ailment, checkSettings, textChecker } from "./checks.ts";
-import { type CatalogSummary, isReachable, type Reach, standingOf } from "./standing.ts";
+import { checkSettings, type Problem, problemWith, textChecker } from "./checks.ts";
+import type { CareContext } from "./context.ts";
+import { type CatalogSummary, catalogStatus, isReachable, type Reach } from "./reach.ts";
 import { usageReader } from "./usage.ts";
 
 const SKILLS_PER_TURN = 100;
@@ -30,22 +30,25 @@ export interface Checkup {
   /** The skill asked about, if it is in the library. */
   skill?: { id: string; path: string; reach: Reach; explanation: string };
   /** The worst first. Each message ends with its remedy. */
-  diagnostics: Ailment[];
+  diagnostics: Problem[];
 }
 
-export async function examine(context: Context, options: CheckupOptions = {}): Promise<Checkup> {
+export async function examine(context: CareContext, options: CheckupOptions = {}): Promise<Checkup> {
   const { id, onProgress, signal } = options;
-  const library = await context.library();
-  const { catalog, reachOf } = standingOf(context, library);
+  const library = await context.library.read();
+  const { catalog, reachOf } = catalogStatus(context, library);
   const skills = library.registry.all();
-  const [usageOf, checkText] = [await usageReader(context), textChecker(context)];
-  const found: Ailment[] = [
+  const [usageOf, checkText] = [
+    await usageReader(context.storage.usage),
+    textChecker(context.settings.skills.pageSize),
+  ];
+  const found: Problem[] = [
     ...readInstructions(context).diagnostics,
     ...fromDiscovery(library),
-    ...checkSettings(context, library),
+    ...checkSettings(context.config, library),
   ];
   const subject = id === undefined ? undefined : library.registry.get(id);
-  const concerns = (each: Ailment): boolean => id === undefined || isAbout(each, subject, id);
+  const concerns = (each: Problem): boolean => id === undefined || isAbout(each, subject, id);
   const isAbsent = id !== undefined && !subject && !found.some(concerns);
   if (isAbsent) return { total: skills.length, catalog, diagnostics: [explainAbsence(library, id)] };
 
@@ -55,10 +58,11 @@ export async function examine(context: Context, options: CheckupOptions = {}): P
       await nextTurn(undefined, { signal });
     }
     const { reach, explanation } = reachOf(skill);
-    if (reach !== "listed" && reach !== "member") found.push(ailment(skill, "info", reach, explanation));
+    if (reach !== "listed" && reach !== "member") found.push(problemWith(skill, "info", reach, explanation));
     if (reach === "disabled" || skill.scope === "bundled") continue;
     found.push(...checkText(skill));
-    if (context.home && isReachable(reach) && usageOf(skill).length === 0) found.push(neverUsed(skill));
+    if (context.storage.usage && isReachable(reach) && usageOf(skill).length === 0)
+      found.push(neverUsed(skill));
   }
   return {
     total: skills.length,
@@ -70,13 +74,13 @@ export async function examine(context: Context, options: CheckupOptions = {}): P
   };
 }
 
-function fromDiscovery({ registry }: Library): Ailment[] {
+function fromDiscovery({ registry }: LibraryView): Problem[] {
   const ids = new Map(registry.onDisk().map(({ path, id }) => [path, id]));
   return registry.diagnostics.map((diagnostic) => ({ ...diagnostic, id: ids.get(diagnostic.path) }));
 }
 
 /** Throws, with the nearest names, unless a folder of that name is there. */
-function explainAbsence({ registry, roots }: Library, name: string): Ailment {
+function explainAbsence({ registry, roots }: LibraryView, name: string): Problem {
   const path = slugOf(name) && roots.map((root) => join(root.path, name)).find(existsSync);
   if (!path) throw new MetierError("unknown-skill", unknownSkill(name, registry.all()));
   const inside = registry.all().find((skill) => dirname(skill.path) === path);
@@ -86,7 +90,7 @@ function explainAbsence({ registry, roots }: Library, name: string): Ailment {
   return { code: "not-a-skill", severity: "warning", path, message };
 }
 
-function isAbout({ id, resembles, path }: Ailment, subject: Skill | undefined, name: string): boolean {
+function isAbout({ id, resembles, path }: Problem, subject: Skill | undefined, name: string): boolean {
   if (subject && (id === subject.id || resembles === subject.id)) return true;
   if (subject && id !== undefined) return false;
   const place = path
@@ -97,7 +101,7 @@ function isAbout({ id, resembles, path }: Ailment, subject: Skill | undefined, n
   return [id, place].some((each) => each && slugOf(each) === slugOf(name));
 }
 
-function neverUsed(skill: Skill): Ailment {
+function neverUsed(skill: Skill): Problem {
   const message = `${skill.id} has never been loaded. Say in its description when to use it, or run: metier skill disable ${skill.id}`;
-  return ailment(skill, "info", "never-used", message);
+  return problemWith(skill, "info", "never-used", message);
 }

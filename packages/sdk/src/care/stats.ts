@@ -1,9 +1,9 @@
+import type { Library } from "@metier/library";
+import { requireSkill } from "@metier/library";
 import type { Scope, Skill } from "@metier/skills";
 import type { Usage } from "@metier/store";
-import { inspectSkill } from "../changes/state.ts";
-import type { Context } from "../context.ts";
-import { requireSkill } from "../disclosure/find.ts";
-import { type CatalogSummary, type Reach, standingOf } from "./standing.ts";
+import type { CareContext } from "./context.ts";
+import { type CatalogSummary, catalogStatus, type Reach } from "./reach.ts";
 import { usageReader } from "./usage.ts";
 
 /** Loads by the model's choice, and by a person's `/id`. */
@@ -32,10 +32,10 @@ export interface LibraryStats {
   skills: SkillStats[];
 }
 
-export async function statsOf(context: Context, id?: string): Promise<LibraryStats> {
-  const library = await context.library();
-  const { catalog, costOf, reachOf } = standingOf(context, library);
-  const usageOf = await usageReader(context);
+export async function statsOf(context: CareContext, id?: string): Promise<LibraryStats> {
+  const library = await context.library.read();
+  const { catalog, costOf, reachOf } = catalogStatus(context, library);
+  const usageOf = await usageReader(context.storage.usage);
   const skills: SkillStats[] = [];
   for (const skill of id === undefined ? library.registry.all() : [requireSkill(library.registry, id)]) {
     const usage = usageOf(skill);
@@ -46,14 +46,18 @@ export async function statsOf(context: Context, id?: string): Promise<LibrarySta
       reach: reachOf(skill).reach,
       catalogCost: costOf(skill),
       ...total(usage),
-      versions: usage.length > 0 ? await byVersion(context, skill, usage) : [],
+      versions: usage.length > 0 ? await byVersion(context.library, skill, usage) : [],
     });
   }
   return { catalog, skills: skills.sort((a, b) => b.loads - a.loads || b.catalogCost - a.catalogCost) };
 }
 
-async function byVersion(context: Context, skill: Skill, usage: Usage[]): Promise<SkillStats["versions"]> {
-  const { versions } = await inspectSkill(context, skill);
+async function byVersion(
+  { records }: Library,
+  skill: Skill,
+  usage: Usage[],
+): Promise<SkillStats["versions"]> {
+  const { versions } = await records.inspect(skill);
   return usage.map((each) => ({
     // Promoting or restoring repeats a digest; its loads go to the version that brought it.
     version: versions.find(({ details }) => details.digest === each.digest)?.version ?? null,

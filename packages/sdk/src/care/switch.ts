@@ -1,10 +1,7 @@
-import { join } from "node:path";
 import { MetierError } from "@metier/core";
-import { withLock } from "@metier/store";
+import { isDisabled, requireSkill } from "@metier/library";
 import type { SettingsScope } from "../config/store.ts";
-import type { Context } from "../context.ts";
-import { requireSkill } from "../disclosure/find.ts";
-import { isDisabled } from "../library/reach.ts";
+import type { CareContext } from "./context.ts";
 
 /** The outcome of enabling or disabling a skill. */
 export interface Switched {
@@ -14,8 +11,8 @@ export interface Switched {
   files: string[];
 }
 
-export async function disable(context: Context, id: string, scope?: SettingsScope): Promise<Switched> {
-  const { registry } = await context.library();
+export async function disable(context: CareContext, id: string, scope?: SettingsScope): Promise<Switched> {
+  const { registry } = await context.library.read();
   const skill = requireSkill(registry, id);
   const target = scope ?? (skill.scope === "project" ? "project" : "user");
   const files = await editDisabled(context, target, (ids) =>
@@ -24,8 +21,8 @@ export async function disable(context: Context, id: string, scope?: SettingsScop
   return { id: skill.id, enabled: false, files };
 }
 
-export async function enable(context: Context, id: string): Promise<Switched> {
-  const { registry } = await context.library();
+export async function enable(context: CareContext, id: string): Promise<Switched> {
+  const { registry } = await context.library.read();
   const { disabled } = context.settings.skills;
   // The settings may still name a skill that is gone, and this is the way to take it out of them.
   const skill = disabled.includes(id) ? registry.get(id) : requireSkill(registry, id);
@@ -45,7 +42,7 @@ export async function enable(context: Context, id: string): Promise<Switched> {
 }
 
 async function editDisabled(
-  { config, home }: Context,
+  { config, storage }: Pick<CareContext, "config" | "storage">,
   scope: SettingsScope,
   change: (ids: string[]) => string[],
 ): Promise<string[]> {
@@ -55,5 +52,5 @@ async function editDisabled(
     if (after.length === before.length) return [];
     return [await config.write(scope, "skills.disabled", after.length > 0 ? after : undefined)];
   };
-  return home ? withLock(join(home.metier, "settings.lock"), edit) : edit();
+  return storage.withLock("settings", edit);
 }

@@ -1,10 +1,10 @@
 import { MetierError } from "@metier/core";
+import type { Environment } from "@metier/library";
 import { listModels } from "@metier/providers";
 import { maskSecrets } from "@metier/skills";
-import type { Context } from "../context.ts";
 import { checkReachable, keyOf, type Provider, providersOf } from "./models.ts";
 import { flatten, type Settings } from "./settings.ts";
-import type { SettingSource, SettingsScope } from "./store.ts";
+import type { SettingSource, SettingsScope, SettingsStore } from "./store.ts";
 import { trustDigest } from "./trust.ts";
 
 const SECRET_KEY = /^mcpServers\..+\.(?:env|headers)\./;
@@ -50,7 +50,15 @@ export interface Config {
   listModels(provider: string, options?: { signal?: AbortSignal }): Promise<string[]>;
 }
 
-export function createConfig({ config, env, projectRoot }: Context): Config {
+export function createConfig({
+  config,
+  env,
+  projectRoot,
+}: {
+  config: SettingsStore;
+  env: Environment;
+  projectRoot: string;
+}): Config {
   const sourceOf = (key: string): SettingSource =>
     config.state.layers.findLast(([, layer]) => new Map(flatten(layer)).has(key))?.[0] ?? "default";
   const entries = (settings: Settings): SettingEntry[] =>

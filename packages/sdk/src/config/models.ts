@@ -1,6 +1,6 @@
 import { MetierError, type Model } from "@metier/core";
+import type { Environment } from "@metier/library";
 import { anthropicModel, openaiModel } from "@metier/providers";
-import type { Place } from "../place.ts";
 import type { ProviderSettings, Settings } from "./settings.ts";
 
 const HOSTED = {
@@ -28,7 +28,7 @@ export interface Provider extends ProviderSettings {
 }
 
 /** The built-in providers and the user's own. */
-export function providersOf(settings: Settings, env: Place["env"]): Provider[] {
+export function providersOf(settings: Settings, env: Environment): Provider[] {
   return Object.keys({ ...BUILT_IN, ...settings.providers }).map((name) => {
     const given = { ...BUILT_IN[name], ...settings.providers[name] };
     const baseUrl = (name === "openai" && env.OPENAI_BASE_URL?.trim()) || (given.baseUrl ?? "");
@@ -43,12 +43,12 @@ export function keyNames({ providers }: Settings): string[] {
   );
 }
 
-export function keyOf({ apiKeyEnv }: ProviderSettings, env: Place["env"]): string | undefined {
+export function keyOf({ apiKeyEnv }: ProviderSettings, env: Environment): string | undefined {
   return (apiKeyEnv && env[apiKeyEnv]?.trim()) || undefined;
 }
 
 /** The model that `provider:model`, or a bare name for `openai`, stands for. */
-export function resolveModel(name: string | undefined, settings: Settings, env: Place["env"]): Model {
+export function resolveModel(name: string | undefined, settings: Settings, env: Environment): Model {
   if (!name) throw new MetierError("no-model", NO_MODEL);
   const { provider, model } = splitName(name, providersOf(settings, env));
   checkReachable(provider);

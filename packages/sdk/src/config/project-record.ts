@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { MetierError } from "@metier/core";
+import { projectKey } from "@metier/library";
 import * as z from "zod";
-import { projectKey } from "../place.ts";
 
 const FORMAT = 1;
 

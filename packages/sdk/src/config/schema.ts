@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { messageOf, parseGrants } from "@metier/core";
+import { withHome } from "@metier/library";
 import * as z from "zod";
-import { withHome } from "../place.ts";
 import type { SettingsLayer } from "./settings.ts";
 
 const FORMAT = 1;

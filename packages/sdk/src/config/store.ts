@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { MetierError } from "@metier/core";
-import type { Place } from "../place.ts";
+import type { Environment, Folders } from "@metier/library";
 import { parseSettings, readSettingsText, writeSetting } from "./file.ts";
 import { type ProjectRecord, readRecord, recordFile, writeRecord } from "./project-record.ts";
 import { count, type PathBase } from "./schema.ts";
@@ -13,6 +13,8 @@ export type SettingsScope = "project" | "user";
 
 /** Where a setting's value comes from, weakest first. */
 export type SettingSource = "default" | SettingsScope | "environment" | "flag";
+
+type Place = Folders & { env: Environment };
 
 interface State {
   settings: Settings;
@@ -107,7 +109,7 @@ export class SettingsStore {
   }
 }
 
-function environmentLayer(env: Place["env"]): SettingsLayer {
+function environmentLayer(env: Environment): SettingsLayer {
   const window = env.METIER_CONTEXT_WINDOW ? count(256).safeParse(env.METIER_CONTEXT_WINDOW) : undefined;
   if (window?.error)
     throw new MetierError("bad-setting", `METIER_CONTEXT_WINDOW ${window.error.issues[0]?.message}.`);

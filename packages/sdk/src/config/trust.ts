@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { catalogBudget } from "../library/reach.ts";
+import { catalogBudget } from "@metier/library";
 import { flatten, type Settings, type SettingsLayer } from "./settings.ts";
 
 /** The part of a project's settings that cannot send, spend, run or grant anything. A limit may only be lowered. */

@@ -1,11 +1,9 @@
 import { createHash } from "node:crypto";
-import { describeError, type Message, MetierError, type Retained, retainedIn } from "@metier/core";
+import { type Message, MetierError, type Retained, retainedIn } from "@metier/core";
+import type { LibraryView, Warn } from "@metier/library";
 import { listResources, readSkillFile, renderSkill, type Skill } from "@metier/skills";
-import { countLoad } from "../care/usage.ts";
-import { recordOnLoad } from "../changes/record.ts";
-import type { Context } from "../context.ts";
-import type { Library } from "../library/library.ts";
 import { loadAgain } from "./disclosure.prompt.ts";
+import type { CountLoad } from "./usage.ts";
 
 /** A skill has entered the model's context, by the model's choice or the user's. */
 export interface SkillEvent {
@@ -19,10 +17,17 @@ export interface SkillEvent {
   allowedTools: string[];
 }
 
+/** How skills are shown, and who hears of it. */
+export interface DisclosureContext {
+  readonly settings: { skills: { pageSize: number; placement?: "system" | "tool"; locations?: boolean } };
+  readonly warn: Warn;
+  readonly countLoad?: CountLoad;
+}
+
 /** Whom a skill is shown to: one session, with the library as it is for this request. */
 export interface Reader {
-  context: Context;
-  library: Library;
+  context: DisclosureContext;
+  library: LibraryView;
   contextWindow?: number;
   onLoad?(event: SkillEvent): void;
 }
@@ -79,7 +84,7 @@ export function keyOf(id: string, page = 1): string {
   return page === 1 ? `skill:${id}` : `skill:${id}#${page}`;
 }
 
-/** Tells the host of a load, and counts it against the version on disk. Failing to count never stops a run. */
+/** Tells the host of a load, and counts it against the version on disk. */
 export async function noteLoad(
   reader: Reader,
   { skill, page, pages }: SkillPage,
@@ -95,11 +100,5 @@ export async function noteLoad(
     pages,
     allowedTools: skill.allowedTools,
   });
-  if (page > 1) return;
-  try {
-    const { digest } = await recordOnLoad(context, skill);
-    await countLoad(context, skill, { by, digest });
-  } catch (error) {
-    context.warn(`The use of ${skill.id} was not recorded: ${describeError(error).message}`);
-  }
+  if (page === 1) await context.countLoad?.(skill, by);
 }

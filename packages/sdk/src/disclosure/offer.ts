@@ -53,13 +53,17 @@ export async function matchesFor(
 function catalogFor({ context, library, contextWindow }: Reader, wants: Wants): Catalog | undefined {
   if (library.offered.length === 0) return undefined;
   if (!wants("skill") && !context.settings.skills.locations) {
-    context.warn('No skill reaches the model: name "skill" among the tools, or set skills.locations.');
+    context.warn(
+      'No skill reaches the model: name "skill" among the tools, or set skills.locations.',
+      "no-skill-tool",
+    );
     return undefined;
   }
   const catalog = library.catalog(contextWindow);
   if (isPartial(catalog))
     context.warn(
       "The catalog is partial: not every skill fits whole. Search reaches them all; see `metier skill doctor`.",
+      "partial-catalog",
     );
   return catalog;
 }

@@ -1,14 +1,14 @@
 import { defineTool, type Tool } from "@metier/core";
+import type { LibraryView } from "@metier/library";
 import { catalogLine, type Indexing } from "@metier/skills";
 import * as z from "zod";
-import type { Library } from "../library/library.ts";
 import { SEARCH_TOOL } from "./disclosure.prompt.ts";
 
 const RESULTS = 10;
 const DESCRIPTION_LENGTH = 300;
 
 /** `search_skills({query})`, for a library that the catalog cannot hold. */
-export function searchTool(library: Library): Tool {
+export function searchTool(library: LibraryView): Tool {
   return defineTool({
     name: "search_skills",
     description: SEARCH_TOOL,
@@ -25,7 +25,7 @@ export function searchTool(library: Library): Tool {
 
 /** The best matches, each as a line of the catalog. */
 export async function matchingLines(
-  library: Library,
+  library: LibraryView,
   query: string,
   limit: number,
   { locations, ...indexing }: Indexing & { locations?: boolean } = {},

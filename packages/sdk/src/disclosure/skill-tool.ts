@@ -1,8 +1,8 @@
 import { defineTool, type Message, retainedIn, type Tool, type ToolResult, toolError } from "@metier/core";
+import { unknownSkill } from "@metier/library";
 import type { Skill } from "@metier/skills";
 import * as z from "zod";
 import { alreadyLoaded, SKILL_TOOL } from "./disclosure.prompt.ts";
-import { unknownSkill } from "./find.ts";
 import { isInContext, keyOf, noteLoad, type Reader, readPage } from "./load.ts";
 
 /** Adapts the registry to `Tool`: `skill({name, page?})`. `catalog` goes into its description. */

@@ -1,14 +1,17 @@
 import { existsSync } from "node:fs";
 import { MetierError } from "@metier/core";
+import type { LibraryView } from "@metier/library";
+import { requireSkill } from "@metier/library";
 import type { Skill } from "@metier/skills";
 import { distance } from "fastest-levenshtein";
-import type { Library } from "../library/library.ts";
-import { requireSkill } from "./find.ts";
 
 const SLASH = /^\/(?<explicit>skill(?:\s+|$))?(?<name>\S*)\s*(?<task>.*)$/s;
 
 /** The skill that `/skill <id> [task]` or `/<id> [task]` names. A message that only starts with a path names none. */
-export function parseSlash(message: string, library: Library): { skill: Skill; task: string } | undefined {
+export function parseSlash(
+  message: string,
+  library: LibraryView,
+): { skill: Skill; task: string } | undefined {
   const { explicit, name = "", task = "" } = SLASH.exec(message.trim())?.groups ?? {};
   if (explicit && !name) throw new MetierError("unknown-skill", "Name a skill, as in: /skill <id> [task]");
   if (!explicit && !meansSkill(name, task, library)) return undefined;
@@ -26,7 +29,7 @@ export function parseSlash(message: string, library: Library): { skill: Skill; t
   return { skill, task };
 }
 
-function meansSkill(name: string, task: string, { registry }: Library): boolean {
+function meansSkill(name: string, task: string, { registry }: LibraryView): boolean {
   if (!name) return false;
   if (registry.get(name)) return true;
   if (existsSync(`/${name}`)) return false;

@@ -1,9 +1,8 @@
 import { createHash } from "node:crypto";
 import type { Readable, Writable } from "node:stream";
+import type { LibraryView } from "@metier/library";
 import { type McpService, serveMcp } from "@metier/mcp";
-import type { Context } from "../context.ts";
-import type { Library } from "../library/library.ts";
-import { whileOpen } from "../while-open.ts";
+import type { ServerContext } from "./context.ts";
 import { IDENTITY } from "./identity.ts";
 import { INSTRUCTIONS } from "./mcp.prompt.ts";
 import { skillResources } from "./resources.ts";
@@ -15,22 +14,22 @@ export interface Mcp {
   serve(streams: { input: Readable; output: Writable; signal?: AbortSignal }): Promise<void>;
 }
 
-export function createMcp(context: Context): Mcp {
+export function createMcp(context: ServerContext): Mcp {
   const service: McpService = {
     ...IDENTITY,
     instructions: INSTRUCTIONS,
-    tools: async (client) => servedTools(context, await context.library(), client),
+    tools: async (client) => servedTools(context, await context.library.read(), client),
     resources: skillResources(context),
-    revision: async () => revisionOf(await context.library()),
+    revision: async () => revisionOf(await context.library.read()),
   };
   return {
     serve: (streams) =>
-      whileOpen(context, streams.signal, (signal) => serveMcp(service, { ...streams, signal })),
+      context.lifetime.run(streams.signal, (signal) => serveMcp(service, { ...streams, signal })),
   };
 }
 
 /** Changes when a list would, and not when only a skill's body does. */
-function revisionOf(library: Library): string {
+function revisionOf(library: LibraryView): string {
   const hash = createHash("sha256").update(library.catalog().text);
   for (const { id, description } of library.offered) hash.update(`\0${id}\0${description}`);
   return hash.digest("hex");

@@ -2,11 +2,11 @@ import { readFile, stat } from "node:fs/promises";
 import { dirname, extname, join } from "node:path";
 import { unescape as decode } from "node:querystring";
 import { MetierError } from "@metier/core";
+import type { LibraryView } from "@metier/library";
 import type { McpResource, McpResources } from "@metier/mcp";
 import { listResources, type Skill } from "@metier/skills";
-import type { Context } from "../context.ts";
 import { noteLoad, readPage } from "../disclosure/load.ts";
-import type { Library } from "../library/library.ts";
+import type { ServerContext } from "./context.ts";
 import { TEMPLATE } from "./mcp.prompt.ts";
 
 const SCHEME = "skill://";
@@ -17,12 +17,12 @@ const MAX_PARTS = 64;
 const MAX_MIB = 5;
 
 /** The offered skills' files, as `skill://<id>/<path>`. Whatever its shape, a skill's own Markdown is `SKILL.md`. */
-export function skillResources(context: Context): McpResources {
+export function skillResources(context: ServerContext): McpResources {
   return {
     template: { uriTemplate: `${SCHEME}{+name}/{+file}`, name: "skill-file", description: TEMPLATE },
-    list: async (cursor) => pageAfter(await context.library(), cursor),
+    list: async (cursor) => pageAfter(await context.library.read(), cursor),
     async read(uri) {
-      const library = await context.library();
+      const library = await context.library.read();
       const found = locate(library, uri);
       if (!found) return undefined;
       const { skill, file } = found;
@@ -37,7 +37,7 @@ export function skillResources(context: Context): McpResources {
 }
 
 /** Whole skills in order of id. The cursor is the last id, so that a change between pages repeats and skips nothing. */
-function pageAfter(library: Library, cursor = ""): { resources: McpResource[]; nextCursor?: string } {
+function pageAfter(library: LibraryView, cursor = ""): { resources: McpResource[]; nextCursor?: string } {
   const skills = library.offered.filter(({ id }) => id > cursor).sort((a, b) => (a.id < b.id ? -1 : 1));
   const resources: McpResource[] = [];
   for (const skill of skills) {
@@ -58,7 +58,7 @@ function resourceOf({ id, description }: Skill, file: string): McpResource {
 }
 
 /** An address is only ever compared with what is listed, so none can lead out of a skill. */
-function locate(library: Library, uri: string): { skill: Skill; file: string } | undefined {
+function locate(library: LibraryView, uri: string): { skill: Skill; file: string } | undefined {
   if (!uri.startsWith(SCHEME)) return undefined;
   const parts = uri
     .slice(SCHEME.length)
@@ -74,7 +74,7 @@ function locate(library: Library, uri: string): { skill: Skill; file: string } |
   return undefined;
 }
 
-function filesOf({ registry }: Library, skill: Skill): string[] {
+function filesOf({ registry }: LibraryView, skill: Skill): string[] {
   return [MAIN_FILE, ...listResources(skill, registry.childrenOf(skill.id))];
 }
 

@@ -1,18 +1,18 @@
 import type { Tool } from "@metier/core";
+import type { LibraryView } from "@metier/library";
+import { catalogBudget } from "@metier/library";
 import { buildCatalog } from "@metier/skills";
-import type { Context } from "../context.ts";
 import { catalogSection, SKILL_TOOL } from "../disclosure/disclosure.prompt.ts";
 import { searchTool } from "../disclosure/search-tool.ts";
 import { skillTool } from "../disclosure/skill-tool.ts";
-import type { Library } from "../library/library.ts";
-import { catalogBudget } from "../library/reach.ts";
+import type { ServerContext } from "./context.ts";
 import { SEARCH_HINT } from "./mcp.prompt.ts";
 
 /** Where clients cut a tool's description, by the name that they give. */
 const DESCRIPTION_LIMITS = new Map([["claude-code", 2_048]]);
 
 /** `skill` and `search_skills` for one request. Being new, they remember no earlier load. */
-export function servedTools(context: Context, library: Library, client = ""): Tool[] {
+export function servedTools(context: ServerContext, library: LibraryView, client = ""): Tool[] {
   const section = (lines: string): string => `${SEARCH_HINT}\n${catalogSection(lines, "tool", false)}`;
   const room =
     (DESCRIPTION_LIMITS.get(client) ?? Infinity) - Buffer.byteLength(`${SKILL_TOOL}\n${section("")}`);

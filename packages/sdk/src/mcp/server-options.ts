@@ -1,16 +1,17 @@
+import type { Environment } from "@metier/library";
 import type { McpServerOptions } from "@metier/mcp";
 import { keyNames } from "../config/models.ts";
 import type { McpServerSettings } from "../config/settings.ts";
-import type { Context } from "../context.ts";
+import type { ClientContext } from "./context.ts";
 
 const VARIABLE = /\$\{(?:env:)?(input:[\w-]+|[A-Za-z_]\w*)(?::-([^}]*))?\}/g;
 // Local servers take stand-in keys such as "ollama", which other variables hold by chance.
 const SHORTEST_REAL_KEY = 12;
 
 /** A server's settings with `${NAME}` and `${NAME:-default}` filled in. Throws, with a clause that says why, if they cannot work. */
-export function serverOptions(context: Context, settings: McpServerSettings): McpServerOptions {
+export function serverOptions(context: ClientContext, settings: McpServerSettings): McpServerOptions {
   const { command, args = [], env = {}, cwd = context.cwd, url, headers = {}, safeTools, timeout } = settings;
-  const variables: Context["env"] = {
+  const variables: Environment = {
     workspaceFolder: context.projectRoot,
     userHome: context.home?.user,
     ...context.env,
@@ -39,7 +40,7 @@ export function serverOptions(context: Context, settings: McpServerSettings): Mc
   };
 }
 
-function withoutModelKeys({ env, settings }: Context): Context["env"] {
+function withoutModelKeys({ env, settings }: ClientContext): Environment {
   const names = keyNames(settings);
   const keys = names.map((name) => env[name]?.trim() ?? "").filter((key) => key.length >= SHORTEST_REAL_KEY);
   return Object.fromEntries(

@@ -1,7 +1,7 @@
 import { messageOf, type Tool } from "@metier/core";
 import { connectMcpServers, type McpServerOptions } from "@metier/mcp";
 import { maskSecrets } from "@metier/skills";
-import type { Context } from "../context.ts";
+import type { ClientContext } from "./context.ts";
 import { IDENTITY } from "./identity.ts";
 import { serverOptions } from "./server-options.ts";
 
@@ -9,9 +9,9 @@ import { serverOptions } from "./server-options.ts";
 const MANY_TOOLS = 118;
 
 /** The tools of the servers in the settings, which run until the runtime closes or `signal` aborts. */
-export async function connectServers(context: Context, signal?: AbortSignal): Promise<Tool[]> {
+export async function connectServers(context: ClientContext, signal?: AbortSignal): Promise<Tool[]> {
   // A server's last words may well quote its token.
-  const warn = (message: string): void => context.warn(maskSecrets(message));
+  const warn = (message: string): void => context.warn(maskSecrets(message), "mcp-server");
   const servers: Record<string, McpServerOptions> = {};
   for (const [name, settings] of Object.entries(context.settings.mcpServers)) {
     try {
@@ -26,7 +26,7 @@ export async function connectServers(context: Context, signal?: AbortSignal): Pr
     closing.abort();
     await (await connecting).close();
   };
-  context.onClose(close);
+  context.lifetime.onClose(close);
   signal?.addEventListener("abort", close);
   if (signal?.aborted) await close();
   const { tools } = await connecting;

@@ -1,13 +1,12 @@
 import { describeError, MetierError, ModelError, type SessionSummary } from "@metier/core";
 import type { LedgerRow } from "@metier/skills";
 import { appendToLedger } from "@metier/store";
-import type { Context } from "../context.ts";
-import type { Bookmarks } from "./bookmarks.ts";
+import type { MemoryContext } from "./context.ts";
 import { type Curation, curate } from "./curator/curate.ts";
-import { testimonyOf } from "./curator/testimony.ts";
-import { inTurn, ledgerOf } from "./ledger.ts";
+import { evidenceIn } from "./curator/evidence.ts";
+import { ledgerOf, withProjectLock } from "./ledger.ts";
 import { maskPasswords } from "./passwords.ts";
-import { type Projection, project } from "./project.ts";
+import { type Projection, projectLedger } from "./project.ts";
 
 // A session with no final answer is at work, or was stopped. After this long it was stopped.
 const IDLE_MS = 60 * 60 * 1_000;
@@ -44,27 +43,27 @@ export interface LearnReport {
 
 /** Curates sessions, oldest first, then projects the ledger. `ended` names the one session to read, which has just closed. */
 export async function learn(
-  context: Context,
-  bookmarks: Bookmarks,
+  context: MemoryContext,
   options: LearnOptions & { ended?: string },
 ): Promise<LearnReport> {
   const { dryRun = false, signal = new AbortController().signal } = options;
+  const { bookmarks } = context.storage;
   const named = options.ended ? [options.ended] : options.sessions;
   const lessons: SessionLesson[] = [];
 
   const study = async ({ id, title, updatedAt }: SessionSummary): Promise<SessionLesson | undefined> => {
     const start = options.sessions ? 0 : ((await bookmarks.get(id))?.messages ?? 0);
-    const entries = (await context.sessions.read(id)).filter((entry) => entry.type === "message");
+    const entries = (await context.storage.sessions.read(id)).filter((entry) => entry.type === "message");
     const last = entries.at(-1);
     if (!last || entries.length <= start) return undefined;
     const answered = last.message.role === "assistant" && last.message.toolCalls.length === 0;
     if (!answered && !named && Date.now() - Date.parse(last.at) < IDLE_MS) return undefined;
 
-    const folders = (await context.library()).roots.map(({ path }) => path);
-    const witness = { ...testimonyOf(entries, start, folders), session: id, endedAt: last.at };
+    const folders = (await context.library.read()).roots.map(({ path }) => path);
+    const evidence = { ...evidenceIn(entries, start, folders), session: id, endedAt: last.at };
     const unwritten = dryRun ? lessons.flatMap(({ rows }) => rows) : [];
     const factsWith = (rows: readonly LedgerRow[]) => ledgerOf(context, [...unwritten, ...rows]).facts;
-    const curation = await curate({ model: context.model(options.model), factsWith, signal }, witness);
+    const curation = await curate({ model: context.model(options.model), factsWith, signal }, evidence);
     const touched = factsWith(curation.rows).filter((fact) =>
       curation.rows.some((row) => row.id === fact.id),
     );
@@ -76,13 +75,13 @@ export async function learn(
     return { session: id, title, ...curation, statements };
   };
 
-  const waiting = await waitingSessions(context, bookmarks, named);
+  const waiting = await waitingSessions(context, named);
   if (options.sessions) requireAll(options.sessions, waiting);
   for (const [done, summary] of waiting.entries()) {
     const { id: session, title } = summary;
     options.onProgress?.({ session, title, done, total: waiting.length });
     try {
-      const lesson = await inTurn(context, "curate", () => study(summary), signal);
+      const lesson = await withProjectLock(context, "curate", () => study(summary), signal);
       if (lesson) lessons.push(lesson);
     } catch (error) {
       const described = signal.aborted ? STOPPED : describeError(error);
@@ -92,19 +91,15 @@ export async function learn(
       if (!OF_ONE_SESSION.has(described.code)) break;
     }
   }
-  return { dryRun, sessions: lessons, ...(!dryRun && { projection: await project(context) }) };
+  return { dryRun, sessions: lessons, ...(!dryRun && { projection: await projectLedger(context) }) };
 }
 
-async function waitingSessions(
-  context: Context,
-  bookmarks: Bookmarks,
-  named?: readonly string[],
-): Promise<SessionSummary[]> {
+async function waitingSessions(context: MemoryContext, named?: readonly string[]): Promise<SessionSummary[]> {
   const waiting: SessionSummary[] = [];
-  for (const summary of await context.sessions.list()) {
+  for (const summary of await context.storage.sessions.list()) {
     if (summary.project !== context.projectRoot) continue;
     const { id, updatedAt } = summary;
-    if (named ? named.includes(id) : (await bookmarks.get(id))?.updatedAt !== updatedAt)
+    if (named ? named.includes(id) : (await context.storage.bookmarks.get(id))?.updatedAt !== updatedAt)
       waiting.unshift({ ...summary, title: maskPasswords(summary.title) });
   }
   return waiting;

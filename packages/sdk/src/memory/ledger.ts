@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { projectKey } from "@metier/library";
 import {
   type Diagnostic,
   type Fact,
@@ -7,9 +8,8 @@ import {
   LEDGER_PATH,
   type LedgerRow,
 } from "@metier/skills";
-import { readLedger, withLock } from "@metier/store";
-import type { Context } from "../context.ts";
-import { projectKey } from "../place.ts";
+import { readLedger } from "@metier/store";
+import type { LedgerContext, MemoryContext } from "./context.ts";
 
 const CLOCK_SKEW_MS = 5 * 60 * 1_000;
 
@@ -20,7 +20,7 @@ export function isFuture(at: string): boolean {
 
 /** The project's facts, were `pending` appended, and what is wrong in its ledger. */
 export function ledgerOf(
-  context: Context,
+  context: LedgerContext,
   pending: readonly LedgerRow[] = [],
 ): { path: string; facts: Fact[]; diagnostics: Diagnostic[] } {
   const text = [readLedger(context.projectRoot), ...pending.map(formatRow)].join("\n");
@@ -39,13 +39,12 @@ export function ledgerOf(
   };
 }
 
-/** Lets one process at a time do a job for this project. An embedded runtime has no place for a lock. */
-export function inTurn<Result>(
-  { home, projectRoot }: Context,
+/** Lets one process at a time do a job for this project. */
+export function withProjectLock<Result>(
+  { storage, projectRoot }: MemoryContext,
   job: "curate" | "project",
   work: () => Promise<Result>,
   signal?: AbortSignal,
 ): Promise<Result> {
-  if (!home) return work();
-  return withLock(join(home.metier, "locks", `${job}-${projectKey(projectRoot)}`), work, signal);
+  return storage.withLock(`${job}-${projectKey(projectRoot)}`, work, signal);
 }

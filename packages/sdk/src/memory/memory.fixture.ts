@@ -51,8 +51,8 @@ export function learner({ files = {}, contextWindow = 16_000 } = {}) {
     memory: createMemory(context),
     ledger: () => readLedger(user.project),
     session: (messages = [said("Build it."), ...failedBuild, answered()], project = user.project) =>
-      say(new Conversation({ store: context.sessions, project }), messages),
+      say(new Conversation({ store: context.storage.sessions, project }), messages),
     resume: async (id: string, messages: Message[]) =>
-      say(await Conversation.open(context.sessions, id), messages),
+      say(await Conversation.open(context.storage.sessions, id), messages),
   };
 }

@@ -13,7 +13,6 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { LEDGER_PATH } from "@metier/skills";
 import { git, scratchFolder, skillText, writeFiles } from "@metier/testkit";
 import { describe, expect, it } from "vitest";
-import { createChanges } from "../changes/changes.ts";
 import { createConfig } from "../config/config.ts";
 import { FACT, learner } from "./memory.fixture.ts";
 
@@ -74,7 +73,7 @@ describe("the projection", () => {
   it("lands as a trial by the ledger, once, and again after its folder is deleted", async () => {
     const { memory, context, skillFile } = learner({ files: { [LEDGER_PATH]: row("a", FACT) } });
     await Promise.all([memory.rebuild(), memory.rebuild()]);
-    const { versions } = await createChanges(context).history("learned-build");
+    const { versions } = await context.library.changes.history("learned-build");
     expect(versions).toMatchObject([{ author: "ledger", status: "trial" }]);
     rmSync(dirname(skillFile), { recursive: true });
     expect((await memory.rebuild()).skills).toMatchObject([{ action: "create", path: skillFile }]);
@@ -111,7 +110,9 @@ describe("the projection", () => {
     expect(read(skillFile)).toBe(edited);
     await memory.rebuild({ force: true });
     expect(read(skillFile)).toContain("Use Node 20.");
-    expect((await createChanges(context).files("learned-build", { version: 2 })).files[0]?.text).toBe(edited);
+    expect((await context.library.changes.files("learned-build", { version: 2 })).files[0]?.text).toBe(
+      edited,
+    );
   });
 
   it("writes anew a skill that a merge left in conflict, and keeps that text in history", async () => {
@@ -133,7 +134,7 @@ describe("the projection", () => {
       diagnostics: [{ code: "conflicted-skill" }],
     });
     expect(read(skillFile)).not.toContain("<<<<<<<");
-    const changes = createChanges(context);
+    const changes = context.library.changes;
     const { versions } = await changes.history("learned-build");
     const kept = versions.map(({ version }) => changes.files("learned-build", { version }));
     expect((await Promise.all(kept)).map(({ files }) => files[0]?.text)).toContain(conflicted);
@@ -170,7 +171,7 @@ describe("the projection", () => {
       const { memory, context, project } = learner({ files: { [path]: skillText("learned-build") } });
       await memory.add(FACT, build);
       expect((await memory.rebuild({ force: true })).skills).toMatchObject([{ action: "foreign" }]);
-      expect((await context.library()).registry.get("learned-build")?.path).toBe(join(project, path));
+      expect((await context.library.read()).registry.get("learned-build")?.path).toBe(join(project, path));
       expect(read(join(project, path))).toBe(skillText("learned-build"));
     },
   );
@@ -187,7 +188,7 @@ describe("the projection", () => {
   it("stays reverted until its facts change", async () => {
     const { memory, context, skillFile } = learner();
     const { fact } = await memory.add(FACT, build);
-    await (await createChanges(context).planRevert("learned-build")).apply();
+    await (await context.library.changes.planRevert("learned-build")).apply();
     expect((await memory.confirm(fact.id)).projection.skills).toMatchObject([{ action: "reverted" }]);
     expect(existsSync(skillFile)).toBe(false);
     await memory.add("Use Node 20.", build);
@@ -197,7 +198,7 @@ describe("the projection", () => {
   it("stays back when a person reverts its removal", async () => {
     const { memory, context, skillFile } = learner();
     await memory.invalidate((await memory.add(FACT, build)).fact.id);
-    await (await createChanges(context).planRevert("learned-build", { to: 1 })).apply();
+    await (await context.library.changes.planRevert("learned-build", { to: 1 })).apply();
     expect((await memory.rebuild()).skills).toMatchObject([{ action: "reverted" }]);
     expect(read(skillFile)).toContain(FACT);
   });

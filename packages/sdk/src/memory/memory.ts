@@ -2,11 +2,10 @@ import { MetierError } from "@metier/core";
 import { type Diagnostic, type Fact, learnedSkillId } from "@metier/skills";
 import { appendToLedger } from "@metier/store";
 import pLimit from "p-limit";
-import type { Context } from "../context.ts";
-import { bookmarksOf } from "./bookmarks.ts";
+import type { MemoryContext } from "./context.ts";
 import { type LearnOptions, type LearnReport, learn } from "./learn.ts";
 import { ledgerOf } from "./ledger.ts";
-import { type Projection, project } from "./project.ts";
+import { type Projection, projectLedger } from "./project.ts";
 import { refusalOf } from "./refusal.ts";
 import { affirm, type Claim, reaffirm, toRow, withdraw } from "./rows.ts";
 
@@ -47,8 +46,7 @@ export interface Memory {
   learn(options?: LearnOptions): Promise<LearnReport>;
 }
 
-export function createMemory(context: Context): Memory {
-  const bookmarks = bookmarksOf(context);
+export function createMemory(context: MemoryContext): Memory {
   // A row goes into the ledger before its skill is written. A read in between waits, and so sees both or neither.
   const inOrder = pLimit(1);
   const current = () => {
@@ -72,7 +70,7 @@ export function createMemory(context: Context): Memory {
       const { facts } = current();
       const claim = claimOf(facts);
       if (claim) appendToLedger(context.projectRoot, [toRow(claim, facts, { session: "user", by: "user" })]);
-      const projection = await project(context);
+      const projection = await projectLedger(context);
       return { fact: shown(find(current().facts, claim?.id ?? id)), projection };
     });
   }
@@ -97,8 +95,8 @@ export function createMemory(context: Context): Memory {
       };
       return record([why], claimOf, id);
     },
-    rebuild: (options) => project(context, options),
-    learn: (options = {}) => learn(context, bookmarks, options),
+    rebuild: (options) => projectLedger(context, options),
+    learn: (options = {}) => learn(context, options),
   };
 }
 

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { describeError } from "@metier/core";
+import { type Library, realPath, type SkillState } from "@metier/library";
 import {
   contentDigest,
   type Diagnostic,
@@ -15,12 +16,8 @@ import {
   type SkillRegistry,
 } from "@metier/skills";
 import type { TreeFile } from "@metier/versioning";
-import { realPath, writtenPlace } from "../changes/places.ts";
-import { planChange } from "../changes/plan.ts";
-import { inspectSkill } from "../changes/state.ts";
-import type { SkillState } from "../changes/types.ts";
-import type { Context } from "../context.ts";
-import { inTurn, ledgerOf } from "./ledger.ts";
+import type { MemoryContext } from "./context.ts";
+import { ledgerOf, withProjectLock } from "./ledger.ts";
 import { gateRefusal } from "./refusal.ts";
 
 const MAIN_FILE = "SKILL.md";
@@ -44,23 +41,26 @@ export interface Projection {
 }
 
 /** A learned skill's place. `text` is that of whatever skill has its name, and `path` that skill's file. */
-interface Site {
+interface LearnedPlace {
   state: SkillState;
   path: string;
   text?: string;
 }
 
 /** Brings the learned skills in line with the ledger, with no model. One skill's failure does not stop the others. */
-export function project(context: Context, options: { force?: boolean } = {}): Promise<Projection> {
-  return inTurn(context, "project", async () => {
-    const { registry } = await context.library();
+export function projectLedger(
+  context: MemoryContext,
+  options: { force?: boolean } = {},
+): Promise<Projection> {
+  return withProjectLock(context, "project", async () => {
+    const { registry } = await context.library.read();
     const { path: ledger, facts, diagnostics } = ledgerOf(context);
     const topics = new Set(facts.filter(({ status }) => status === "learned").map(({ topic }) => topic));
-    const sites = new Map<string, Site>();
-    for (const id of new Set([...[...topics].map(learnedSkillId), ...learnedFolders(context)]))
-      sites.set(id, await siteOf(context, registry, id));
+    const places = new Map<string, LearnedPlace>();
+    for (const id of new Set([...[...topics].map(learnedSkillId), ...learnedFolders(context.library)]))
+      places.set(id, await placeOf(context.library, registry, id));
 
-    const { steps, blocked, crowded } = await planProjection(facts, portsOver(sites), options);
+    const { steps, blocked, crowded } = await planProjection(facts, portsOver(places), options);
     const warn = (code: string, message: string) =>
       diagnostics.push({ code, severity: "warning", path: ledger, message });
     for (const { fact, reason } of blocked)
@@ -74,19 +74,19 @@ export function project(context: Context, options: { force?: boolean } = {}): Pr
     const disputed = disputedSkills(context, facts);
     const skills: Projection["skills"] = [];
     for (const step of steps) {
-      const site = sites.get(step.id);
-      if (!site) continue;
-      const notes = await carryOut(context, step, site.state, disputed.has(step.id));
-      diagnostics.push(...notes.map((note) => ({ ...note, path: site.path })));
+      const place = places.get(step.id);
+      if (!place) continue;
+      const notes = await applyStep(context, step, place.state, disputed.has(step.id));
+      diagnostics.push(...notes.map((note) => ({ ...note, path: place.path })));
       const action = notes.some(({ severity }) => severity === "error") ? "failed" : step.action;
-      skills.push({ id: step.id, path: site.path, action, facts: step.facts.length });
+      skills.push({ id: step.id, path: place.path, action, facts: step.facts.length });
     }
     return { skills, diagnostics };
   });
 }
 
 /** The skills that would hold other facts under a threshold which the project sets, and which awaits trust. */
-function disputedSkills({ trusted, config }: Context, facts: readonly Fact[]): Set<string> {
+function disputedSkills({ trusted, config }: MemoryContext, facts: readonly Fact[]): Set<string> {
   const threshold = trusted ? undefined : config.layer("project").memory?.threshold;
   if (threshold === undefined) return new Set();
   const differs = ({ status, confirmed, sessions }: Fact): boolean =>
@@ -94,8 +94,8 @@ function disputedSkills({ trusted, config }: Context, facts: readonly Fact[]): S
   return new Set(facts.filter(differs).map(({ topic }) => learnedSkillId(topic)));
 }
 
-async function siteOf(context: Context, registry: SkillRegistry, id: string): Promise<Site> {
-  const state = await inspectSkill(context, writtenPlace(context, id, "project"));
+async function placeOf(library: Library, registry: SkillRegistry, id: string): Promise<LearnedPlace> {
+  const state = await library.records.inspect(library.writtenPlace(id, "project"));
   const own = state.files.find(({ path }) => path === MAIN_FILE);
   if (own) return { state, path: state.skill.path, text: new TextDecoder().decode(own.bytes) };
   // A skill of this name anywhere else is someone else's, and a new one here would shadow it.
@@ -103,20 +103,20 @@ async function siteOf(context: Context, registry: SkillRegistry, id: string): Pr
   return rival ? { state, path: rival.path, text: "" } : { state, path: state.skill.path };
 }
 
-function portsOver(sites: ReadonlyMap<string, Site>): ProjectionPorts {
+function portsOver(places: ReadonlyMap<string, LearnedPlace>): ProjectionPorts {
   return {
-    existing: new Map([...sites].flatMap(([id, { text }]) => (text === undefined ? [] : [[id, text]]))),
+    existing: new Map([...places].flatMap(([id, { text }]) => (text === undefined ? [] : [[id, text]]))),
     blocks: gateRefusal,
     async wasReverted(id, text) {
-      const state = sites.get(id)?.state;
+      const state = places.get(id)?.state;
       const rejected = state && rejectedContent(state.versions);
       return !!rejected && rejected === contentDigest(filesWith(state, text) ?? []);
     },
   };
 }
 
-function learnedFolders(context: Context): string[] {
-  const root = dirname(dirname(writtenPlace(context, "any", "project").path));
+function learnedFolders(library: Library): string[] {
+  const root = dirname(dirname(library.writtenPlace("any", "project").path));
   const entries = existsSync(root) ? readdirSync(root, { withFileTypes: true }) : [];
   return entries
     .filter((entry) => entry.isDirectory() && entry.name.startsWith(LEARNED_PREFIX))
@@ -130,8 +130,8 @@ function filesWith({ files }: SkillState, text: string | undefined): TreeFile[] 
   return [{ path: MAIN_FILE, bytes: Buffer.from(text), executable: false }, ...others];
 }
 
-async function carryOut(
-  context: Context,
+async function applyStep(
+  context: MemoryContext,
   step: ProjectionStep,
   state: SkillState,
   isDisputed: boolean,
@@ -148,8 +148,12 @@ async function carryOut(
     return [{ code: "outside-project", severity: "error", message: LINKS_OUT }];
   const files = filesWith(state, "text" in step ? step.text : undefined);
   try {
-    const edits = [{ skill: state.skill, files, basedOn: state.digest }];
-    const plan = await planChange(context, { action: files ? "write" : "remove", author: "ledger", edits });
+    const edits = [{ state, files }];
+    const plan = await context.library.planEdits({
+      action: files ? "write" : "remove",
+      author: "ledger",
+      edits,
+    });
     await plan.apply();
     const notes = [
       ...(step.conflicted ? [{ code: "conflicted-skill", message: CONFLICT_MENDED }] : []),

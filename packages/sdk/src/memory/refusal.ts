@@ -1,5 +1,5 @@
+import { scanFiles } from "@metier/library";
 import type { Finding } from "@metier/skills";
-import { scanFiles } from "../gate/scan.ts";
 import { holdsPassword } from "./passwords.ts";
 
 /** In characters. A fact is one sentence; what needs more is a skill. */

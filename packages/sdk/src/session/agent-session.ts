@@ -13,14 +13,13 @@ import {
   type UserMessage,
   untilAborted,
 } from "@metier/core";
-import type { Context } from "../context.ts";
+import type { LibraryView } from "@metier/library";
 import type { Reader } from "../disclosure/load.ts";
 import { offerSkills } from "../disclosure/offer.ts";
-import type { Library } from "../library/library.ts";
-import { learnInBackground } from "../memory/auto.ts";
-import { type Overview, overviewOf } from "../overview.ts";
+import type { SessionContext } from "./context.ts";
 import { restoreEnvironment } from "./environment.ts";
 import { systemPromptOf } from "./instructions.ts";
+import { type Overview, overviewOf } from "./overview.ts";
 import { createPolicy, warnOfIdleGrants } from "./policy.ts";
 import type { Session, SessionEvent, SessionOptions, TurnOptions } from "./session.ts";
 import { createToolbox, type Toolbox } from "./toolbox.ts";
@@ -31,25 +30,25 @@ type Setup = { system: string; tools: Tool[] };
 /** Joins one conversation to the library, the tools and the policy. */
 export class AgentSession implements Session {
   model: Model;
-  readonly #context: Context;
+  readonly #context: SessionContext;
   readonly #conversation: Conversation;
   readonly #policy: ApprovalPolicy;
   readonly #toolbox: Toolbox;
   readonly #pending: SessionEvent[] = [];
   readonly #closing = new AbortController();
   readonly #cancelClose: () => void;
-  #library: Library | undefined;
+  #library: LibraryView | undefined;
   #busy = false;
   #spoke = false;
 
-  constructor(context: Context, conversation: Conversation, options: SessionOptions & { hidden?: string[] }) {
+  constructor(context: SessionContext, conversation: Conversation, options: SessionOptions) {
     this.#context = context;
     this.#conversation = conversation;
     this.#policy = createPolicy(context, options, () => this.model);
     this.model = typeof options.model === "object" ? options.model : context.model(options.model);
-    this.#toolbox = createToolbox(context, () => this.#reader(), options.hidden);
+    this.#toolbox = createToolbox(context, () => this.#reader());
     warnOfIdleGrants(context, options.allow ?? [], this.#toolbox.names);
-    this.#cancelClose = context.onClose(() => this.close());
+    this.#cancelClose = context.lifetime.onClose(() => this.close());
   }
 
   get id(): string {
@@ -105,7 +104,7 @@ export class AgentSession implements Session {
   }
 
   async overview(): Promise<Overview> {
-    return overviewOf(this.#context, this.#library ?? (await this.#context.library()));
+    return overviewOf(this.#context, this.#library ?? (await this.#context.library.read()));
   }
 
   async close(): Promise<void> {
@@ -113,8 +112,7 @@ export class AgentSession implements Session {
     this.#closing.abort();
     this.#cancelClose();
     await this.#toolbox.shell.close();
-    if (this.#spoke && this.#context.settings.learning === "auto")
-      await learnInBackground(this.#context, this.id);
+    if (this.#spoke) await this.#context.onEnd?.(this.id);
   }
 
   async *#turn(
@@ -123,10 +121,10 @@ export class AgentSession implements Session {
   ): AsyncGenerator<SessionEvent, void> {
     if (!text.trim()) throw new MetierError("empty-message", "The message is empty.");
     // A turn that is stopped while the servers start goes on as far as saving its message.
-    await untilAborted(this.#context.servers.connect(), signal).catch((error) => {
+    await untilAborted(this.#context.servers?.connect() ?? Promise.resolve(), signal).catch((error) => {
       if (!signal.aborted) throw error;
     });
-    this.#library = await this.#context.library();
+    this.#library = await this.#context.library.read();
     await this.#conversation.append(await this.#userMessage(text, { signal, onProgress }));
     if (!this.#spoke && !this.#context.home) await this.#warnOfProblems();
     this.#spoke = true;
@@ -149,12 +147,12 @@ export class AgentSession implements Session {
 
   // A host with its own storage has no `metier skill doctor` to turn to.
   async #warnOfProblems(): Promise<void> {
-    for (const { path, message } of (await this.overview()).problems)
-      this.#context.warn(`${path}: ${message}`);
+    for (const { path, message, code } of (await this.overview()).problems)
+      this.#context.warn(`${path}: ${message}`, code);
   }
 
   async #prepare(): Promise<Setup> {
-    this.#library = await this.#context.library();
+    this.#library = await this.#context.library.read();
     return this.#setup();
   }
 
@@ -162,7 +160,7 @@ export class AgentSession implements Session {
     const offer = offerSkills(this.#reader(), this.#toolbox.wants, this.#conversation.transcript);
     return {
       system: systemPromptOf(this.#context, offer.system),
-      tools: [...offer.tools, ...this.#toolbox.tools, ...this.#context.servers.current],
+      tools: [...offer.tools, ...this.#toolbox.tools, ...(this.#context.servers?.current ?? [])],
     };
   }
 
@@ -182,7 +180,7 @@ export class AgentSession implements Session {
     });
   }
 
-  #reader(): Reader {
+  #reader(): Reader & { context: SessionContext } {
     if (!this.#library) throw new Error("A tool ran outside a turn.");
     const { contextWindow } = this.model;
     return {

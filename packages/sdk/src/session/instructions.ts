@@ -2,9 +2,8 @@ import { isUtf8 } from "node:buffer";
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import { messageOf } from "@metier/core";
+import { type Folders, foldersUp } from "@metier/library";
 import { type Diagnostic, isWithin, realPathOf } from "@metier/skills";
-import type { Context } from "../context.ts";
-import { foldersUp } from "../place.ts";
 import { instructionsSection, SYSTEM_PROMPT } from "./system.prompt.ts";
 
 const NAMES = ["AGENTS.md", "CLAUDE.md"];
@@ -17,14 +16,26 @@ export interface Instructions {
   diagnostics: Diagnostic[];
 }
 
+/** What decides which instructions there are. A host's own system prompt replaces them all. */
+export interface InstructionsContext extends Folders {
+  readonly trusted: boolean;
+  readonly host: { systemPrompt?: string };
+}
+
 /** The host's prompt, or Metier's with the instructions, and then the catalog. */
-export function systemPromptOf(context: Context, catalog: string | undefined): string {
+export function systemPromptOf(context: InstructionsContext, catalog: string | undefined): string {
   const sections = readInstructions(context).files.map(({ name, text }) => instructionsSection(name, text));
   return [context.host.systemPrompt ?? SYSTEM_PROMPT, ...sections, catalog].filter(Boolean).join("\n\n");
 }
 
 /** `AGENTS.md`, else `CLAUDE.md`, of Metier's home and of each folder from the project's root down to the working one. */
-export function readInstructions({ cwd, projectRoot, home, trusted, host }: Context): Instructions {
+export function readInstructions({
+  cwd,
+  projectRoot,
+  home,
+  trusted,
+  host,
+}: InstructionsContext): Instructions {
   const instructions: Instructions = { files: [], diagnostics: [] };
   if (host.systemPrompt !== undefined) return instructions;
   for (const folder of new Set([...(home ? [home.metier] : []), ...foldersUp(cwd, projectRoot).reverse()])) {

@@ -1,6 +1,6 @@
 import type { AgentEvent, Compaction, Message, Model } from "@metier/core";
 import type { SkillEvent } from "../disclosure/load.ts";
-import type { Overview } from "../overview.ts";
+import type { Overview } from "./overview.ts";
 import type { ApprovalOptions } from "./policy.ts";
 
 /** What a turn streams, as plain JSON. `end` comes last, always. */

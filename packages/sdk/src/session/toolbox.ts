@@ -1,13 +1,12 @@
 import { join } from "node:path";
 import { MetierError, type Tool } from "@metier/core";
+import { skillFolders } from "@metier/library";
+import { isWithin } from "@metier/skills";
 import { bashTool, createShell, fileTools, type Shell } from "@metier/tools";
-import { writeSkillTool } from "../changes/write-tool.ts";
 import { keyNames } from "../config/models.ts";
-import type { Context } from "../context.ts";
 import type { Reader } from "../disclosure/load.ts";
-import { onFileRead, skillFolders } from "../disclosure/skill-files.ts";
-import { installSkillTool } from "../install/install-tool.ts";
-import { projectKey } from "../place.ts";
+import { onFileRead } from "../disclosure/skill-files.ts";
+import type { SessionContext } from "./context.ts";
 
 const SKILL_TOOLS = ["skill", "search_skills"];
 
@@ -21,16 +20,24 @@ export interface Toolbox {
   shell: Shell;
 }
 
-/** `reader` gives the library as it was for the latest request. `hidden` folders are closed to every tool. */
-export function createToolbox(context: Context, reader: () => Reader, hidden: string[] = []): Toolbox {
-  const { cwd, projectRoot, home, env, settings, warn, host } = context;
+/** `reader` gives the library as it was for the latest request. */
+export function createToolbox(context: SessionContext, reader: () => Reader): Toolbox {
+  const { cwd, projectRoot, home, env, settings, warn, host, hidden = [], skillTools = [] } = context;
   // Even a runtime that reads no home folder keeps its tools out of the private parts of one.
   const metierHome = home?.metier ?? (env.HOME && join(env.HOME, ".metier"));
   const workspace = {
     root: projectRoot,
     cwd,
     home: home?.user ?? env.HOME,
-    skillFolders: () => skillFolders(context, reader().library),
+    skillFolders() {
+      const folders = skillFolders(reader().library, projectRoot);
+      if (folders.some((folder) => isWithin(projectRoot, folder)))
+        warn(
+          "This project is itself a skill in your library, so the agent can change it only with write_skill.",
+          "project-is-skill",
+        );
+      return folders;
+    },
     hidden: [...(metierHome ? [metierHome] : []), ...hidden],
   };
   const shell = createShell(workspace, {
@@ -38,16 +45,14 @@ export function createToolbox(context: Context, reader: () => Reader, hidden: st
     env: { ...env },
     secretNames: keyNames(settings),
     home: home?.user,
-    // One a project, so that no project can plant a package that another would run.
-    cacheFolder: home && join(home.metier, "cache", "packages", projectKey(projectRoot)),
+    cacheFolder: context.packageCache,
     sandbox: settings.sandbox,
-    warn,
+    warn: (message) => warn(message, "sandbox"),
   });
   const builtIn = [
     ...fileTools(workspace, { onRead: (...read) => onFileRead(reader(), ...read) }),
     bashTool(shell),
-    writeSkillTool(context),
-    installSkillTool(context),
+    ...skillTools,
   ];
   const wants = (name: string): boolean => host.tools?.includes(name) ?? true;
   const known = [...SKILL_TOOLS, ...builtIn.map(({ name }) => name)];

@@ -5,11 +5,12 @@ import { isInContext, keyOf, noteLoad, type Reader, readPage } from "../disclosu
 import { matchesFor } from "../disclosure/offer.ts";
 import { parseSlash } from "../disclosure/slash.ts";
 import type { Router } from "../routing/router.ts";
+import type { SessionContext } from "./context.ts";
 import { environmentUpdate } from "./environment.ts";
 
 /** What a turn's message is made from. */
 interface Turn extends Omit<Router, "skills" | "search">, Pick<Indexing, "onProgress"> {
-  reader: Reader;
+  reader: Reader & { context: SessionContext };
   /** The context so far. */
   messages: readonly Message[];
   /** Whether the host has this built-in tool offered. */

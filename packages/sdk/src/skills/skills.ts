@@ -1,4 +1,6 @@
 import { resolve } from "node:path";
+import type { LibraryView } from "@metier/library";
+import { type Library, type NewSkill, requireSkill } from "@metier/library";
 import type { VerdictMark } from "@metier/skills";
 import {
   type Diagnostic,
@@ -9,11 +11,6 @@ import {
   type Skill,
   validateSkill,
 } from "@metier/skills";
-import type { Context } from "../context.ts";
-import { requireSkill } from "../disclosure/find.ts";
-import type { Library } from "../library/library.ts";
-import { verdictsOf } from "../verify/stored.ts";
-import { createSkill, type NewSkill } from "./create.ts";
 
 /** A skill in a list. */
 export interface SkillSummary {
@@ -44,15 +41,21 @@ export interface Skills {
   /** Every skill, members too, and what there is to know of the files read. */
   list(): Promise<{ skills: SkillSummary[]; diagnostics: Diagnostic[] }>;
   show(id: string): Promise<SkillDetails>;
-  /** Starts a skill from a template. It never replaces one. */
+  /** Starts a skill from a template. It passes the gate, and never replaces one. */
   create(name: string, options?: NewSkill): Promise<{ id: string; path: string }>;
   /** Checks each skill at or below these paths strictly against the Agent Skills standard. */
   validate(paths: readonly string[]): Promise<{ path: string; valid: boolean; diagnostics: Diagnostic[] }[]>;
 }
 
-export function createSkills(context: Context): Skills {
-  async function summarizer(library: Library, skills: Skill[]): Promise<(skill: Skill) => SkillSummary> {
-    const verdicts = await verdictsOf(context, skills, library);
+interface SkillsContext {
+  readonly cwd: string;
+  readonly library: Pick<Library, "read" | "create">;
+  verdictsOf(skills: Skill[], view: LibraryView): Promise<Map<string, VerdictMark>>;
+}
+
+export function createSkills(context: SkillsContext): Skills {
+  async function summarizer(library: LibraryView, skills: Skill[]): Promise<(skill: Skill) => SkillSummary> {
+    const verdicts = await context.verdictsOf(skills, library);
     return (skill) => {
       const { id, description, path, scope, parent, userInvocable, argumentHint } = skill;
       const status = library.isTrial(skill) ? "trial" : undefined;
@@ -73,7 +76,7 @@ export function createSkills(context: Context): Skills {
   }
   return {
     async list() {
-      const library = await context.library();
+      const library = await context.library.read();
       const skills = library.registry.all();
       return {
         skills: skills.map(await summarizer(library, skills)),
@@ -81,7 +84,7 @@ export function createSkills(context: Context): Skills {
       };
     },
     async show(id) {
-      const library = await context.library();
+      const library = await context.library.read();
       const skill = requireSkill(library.registry, id);
       const members = library.registry.childrenOf(skill.id);
       const { body, diagnostics } = readSkillFile(skill.path);
@@ -95,7 +98,7 @@ export function createSkills(context: Context): Skills {
         diagnostics,
       };
     },
-    create: (name, options) => createSkill(context, name, options),
+    create: (name, options) => context.library.create(name, options),
     async validate(paths) {
       return [...new Set(paths.flatMap((path) => skillFilesAt(resolve(context.cwd, path))))].map((path) => {
         const diagnostics = validateSkill(path);

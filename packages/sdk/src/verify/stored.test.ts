@@ -114,3 +114,20 @@ describe("a verification that stops", () => {
     expect((await listed()).verdict).toBeUndefined();
   });
 });
+
+it("a promotion keeps the verdict that stood, and whether an edit had made it stale", async () => {
+  const { runtime, verifier, agentWrites, promote, save } = await setUpVerifier({ project: {} });
+  await agentWrites("Say GOOD.");
+  save({ ".metier/skills/notes/evals/evals.json": evalsText() });
+  const { verdictId } = await verifier.verify("notes");
+  await promote();
+  await agentWrites("Say MORE.");
+  await promote();
+  const promotions = (await runtime.changes.history("notes")).versions.filter(
+    ({ action }) => action === "promote",
+  );
+  expect(promotions.map(({ evidence }) => evidence)).toMatchObject([
+    { verdictId, recommendation: "promote", stale: false },
+    { verdictId, stale: true },
+  ]);
+});

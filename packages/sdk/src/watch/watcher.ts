@@ -1,11 +1,12 @@
-import { readdirSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@metier/core";
+import type { Library, LibraryView } from "@metier/library";
 import { LEDGER_PATH, listResources } from "@metier/skills";
-import { type Context, databaseFile } from "../context.ts";
-import type { Library } from "../library/library.ts";
-import { evalPlaceOf } from "../verify/cases.ts";
+import { evalPlaceOf } from "@metier/verify";
+import type { SettingsStore } from "../config/store.ts";
+import type { RuntimeStorage } from "../storage/storage.ts";
 
 const TOPICS = ["skills", "history", "sessions", "memory", "settings"] as const;
 const LEAST_PAUSE_MS = 500;
@@ -28,8 +29,15 @@ export interface Watcher {
   ): Promise<void>;
 }
 
+interface WatchContext {
+  readonly projectRoot: string;
+  readonly library: Pick<Library, "read">;
+  readonly config: SettingsStore;
+  readonly storage: Pick<RuntimeStorage, "filesOf">;
+}
+
 // It polls: file events miss linked skills and folders that do not exist yet, and run out on a large library.
-export function createWatcher(context: Context): Watcher {
+export function createWatcher(context: WatchContext): Watcher {
   return {
     async watch(onChange, { signal, inView = () => [] }) {
       const skillsMark = skillsMarker(context, inView);
@@ -50,25 +58,22 @@ export function createWatcher(context: Context): Watcher {
 /** For each topic, a value that stays the same until it changes. */
 type Marks = Record<WatchTopic, unknown>;
 
-async function marksOf(context: Context, skillsMark: () => Promise<unknown>): Promise<Marks> {
-  const { home, projectRoot, config } = context;
-  const sessions = home && join(home.metier, "sessions");
+async function marksOf(context: WatchContext, skillsMark: () => Promise<unknown>): Promise<Marks> {
+  const { projectRoot, config, storage } = context;
   return {
     skills: await markOf(skillsMark),
-    history: await markOf(() => home && stamps([databaseFile(home), `${databaseFile(home)}-wal`])),
-    sessions: await markOf(
-      () => sessions && stamps(readdirSync(sessions).map((name) => join(sessions, name))),
-    ),
+    history: await markOf(() => stamps(storage.filesOf("history"))),
+    sessions: await markOf(() => stamps(storage.filesOf("sessions"))),
     memory: await markOf(() => stamps([join(projectRoot, LEDGER_PATH)])),
     settings: await markOf(() => JSON.stringify(config.reload())),
   };
 }
 
 /** The latest change only ever rises, so a skill that merely comes into view or leaves it is no change. */
-function skillsMarker(context: Context, inView: () => Iterable<string>): () => Promise<unknown> {
+function skillsMarker(context: WatchContext, inView: () => Iterable<string>): () => Promise<unknown> {
   let mark: { registry?: unknown; latest: number } = { latest: Date.now() };
   return async () => {
-    const library = await context.library();
+    const library = await context.library.read();
     const latest = closelyWatched(library, inView()).reduce(
       (time, path) => Math.max(time, statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0),
       mark.latest,
@@ -80,7 +85,7 @@ function skillsMarker(context: Context, inView: () => Iterable<string>): () => P
 }
 
 /** Their folders are among them, which is where a deletion shows. */
-function closelyWatched({ registry, isTrial }: Library, ids: Iterable<string>): string[] {
+function closelyWatched({ registry, isTrial }: LibraryView, ids: Iterable<string>): string[] {
   const skills = [...registry.all().filter(isTrial), ...[...ids].flatMap((id) => registry.get(id) ?? [])];
   const files = skills.flatMap((skill) => [
     skill.path,

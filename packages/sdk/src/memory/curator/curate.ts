@@ -1,7 +1,7 @@
 import { complete, type Model, ModelError } from "@metier/core";
 import type { Fact, LedgerRow } from "@metier/skills";
 import { CURATOR_PROMPT, curatorRequest } from "./curator.prompt.ts";
-import { judge, type Rejection, type Witness } from "./judge.ts";
+import { judge, type Rejection, type SessionEvidence } from "./judge.ts";
 import { badReply, parseReply } from "./reply.ts";
 import { factsInView, partsOf } from "./window.ts";
 
@@ -25,11 +25,11 @@ interface Curator {
 }
 
 /** Has the model read a session, in as many parts as its window needs. It writes nothing, and throws on a bad reply. */
-export async function curate(curator: Curator, witness: Witness): Promise<Curation> {
+export async function curate(curator: Curator, evidence: SessionEvidence): Promise<Curation> {
   const stated = Math.min(curator.model.contextWindow ?? ASSUMED_WINDOW, LARGEST_WINDOW);
   for (let window = Math.max(stated, SMALLEST_WINDOW); ; window /= 2) {
     try {
-      return await readParts(curator, witness, window);
+      return await readParts(curator, evidence, window);
     } catch (error) {
       const overflowed = error instanceof ModelError && error.code === "context-overflow";
       if (!overflowed || window / 2 < SMALLEST_WINDOW) throw error;
@@ -37,15 +37,15 @@ export async function curate(curator: Curator, witness: Witness): Promise<Curati
   }
 }
 
-async function readParts(curator: Curator, witness: Witness, window: number): Promise<Curation> {
+async function readParts(curator: Curator, evidence: SessionEvidence, window: number): Promise<Curation> {
   const maxOutputTokens = Math.ceil(window / 4);
   const room = (window - maxOutputTokens) * BYTES_PER_TOKEN - CURATOR_PROMPT.length;
   const rows: LedgerRow[] = [];
   const rejected: Rejection[] = [];
   const before = curator.factsWith([]);
-  for (const part of partsOf(witness.passages, room * 0.7)) {
+  for (const part of partsOf(evidence.passages, room * 0.7)) {
     const facts = rows.length > 0 ? curator.factsWith(rows) : before;
-    const content = curatorRequest(factsInView(facts, part, room * 0.25, Date.parse(witness.endedAt)), part);
+    const content = curatorRequest(factsInView(facts, part, room * 0.25, Date.parse(evidence.endedAt)), part);
     const { message, stop } = await complete(
       curator.model,
       {
@@ -57,7 +57,7 @@ async function readParts(curator: Curator, witness: Witness, window: number): Pr
       curator.signal,
     );
     if (stop === "length") throw badReply("it was cut at the length limit");
-    const judged = await judge(parseReply(message.content), { facts, before }, witness);
+    const judged = await judge(parseReply(message.content), { facts, before }, evidence);
     rows.push(...judged.rows);
     rejected.push(...judged.rejected);
   }

@@ -2,14 +2,14 @@ import type { Fact, LedgerRow } from "@metier/skills";
 import { isFuture } from "../ledger.ts";
 import { refusalOf } from "../refusal.ts";
 import { affirm, type Claim, gist, reaffirm, toRow, withdraw } from "../rows.ts";
+import { type Evidence, findQuote } from "./evidence.ts";
 import type { Proposal } from "./reply.ts";
-import { findQuote, type Testimony } from "./testimony.ts";
 
 const MOST_ROWS = 8;
 const QUOTE_LENGTH = 200;
 
 /** A session as the curator reads it. */
-export interface Witness extends Testimony {
+export interface SessionEvidence extends Evidence {
   session: string;
   endedAt: string;
 }
@@ -32,12 +32,12 @@ export interface Rejection {
 export async function judge(
   proposals: readonly Proposal[],
   known: Known,
-  witness: Witness,
+  evidence: SessionEvidence,
 ): Promise<{ rows: LedgerRow[]; rejected: Rejection[] }> {
   const rows: LedgerRow[] = [];
   const rejected: Rejection[] = [];
   for (const proposal of proposals.slice(0, MOST_ROWS)) {
-    const outcome = await weigh(proposal, known, witness);
+    const outcome = await weigh(proposal, known, evidence);
     if ("code" in outcome) rejected.push(outcome);
     else if (!rows.some(({ id }) => id === outcome.id)) rows.push(outcome);
   }
@@ -49,10 +49,10 @@ export async function judge(
 async function weigh(
   proposal: Proposal,
   { facts, before }: Known,
-  witness: Witness,
+  evidence: SessionEvidence,
 ): Promise<LedgerRow | Rejection> {
   const { quote: quoted, ...said } = proposal;
-  const quote = findQuote(witness.passages, quoted);
+  const quote = findQuote(evidence.passages, quoted);
   const short = [...(quote?.text ?? "").replace(/\s+/g, " ")].slice(0, QUOTE_LENGTH).join("");
   const refusal = await refusalOf(...Object.values(said), short);
   if (refusal) return { code: "blocked", message: refusal };
@@ -68,15 +68,15 @@ async function weigh(
   const fact = subjectOf(claim, facts);
   const statement = "statement" in claim ? claim.statement : (fact?.statement ?? "");
   if (claim.op !== "invalidate") {
-    if (fact && hasCounted(fact, statement, witness.session))
+    if (fact && hasCounted(fact, statement, evidence.session))
       return reject("counted", "This session has counted for it already.");
-    if (gist(witness.hearsay).includes(gist(statement)))
+    if (gist(evidence.hearsay).includes(gist(statement)))
       return reject("hearsay", "The session had read these very words in a skill or outside text.");
   }
-  if (claim.op !== "corroborate" && hasLaterWord(subjectOf(claim, before), quote.at, witness.session))
+  if (claim.op !== "corroborate" && hasLaterWord(subjectOf(claim, before), quote.at, evidence.session))
     return reject("overruled", "The ledger has a later word on it than this quotation.");
   // Dated when it happened and not when it was read, or every row would seem later than any unread session.
-  return toRow(claim, facts, { session: witness.session, quote: short }, Date.parse(witness.endedAt));
+  return toRow(claim, facts, { session: evidence.session, quote: short }, Date.parse(evidence.endedAt));
 }
 
 /** The fact that a claim is about: the one that it names, or one that used to be worded so. */

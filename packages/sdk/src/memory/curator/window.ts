@@ -1,7 +1,7 @@
 import { clipMiddle } from "@metier/core";
 import { type Fact, termsOf } from "@metier/skills";
 import { factLine } from "./curator.prompt.ts";
-import type { Passage } from "./testimony.ts";
+import type { Passage } from "./evidence.ts";
 
 const LONGEST_PASSAGE = { user: Infinity, agent: 2_000, call: 400, result: 2_000 };
 const MOST_FACTS = 80;

@@ -1,0 +1,142 @@
+import { randomUUID } from "node:crypto";
+import type { SkillStatus, VersionDetails } from "@metier/skills";
+import { writeJournalled } from "@metier/store";
+import { appendVersions, type Draft, manifestOf } from "@metier/versioning";
+import type { Folders } from "../folders/folders.ts";
+import { realPath } from "../folders/places.ts";
+import { differing } from "../history/diff.ts";
+import { isSameEntry } from "../history/lock-file.ts";
+import { detailsOf, readState, type SkillState, snapshotOf } from "../history/state.ts";
+import type { History } from "../storage/history.ts";
+import type { StorageContext } from "../storage/storage.ts";
+import { linkWrites, lockWrites } from "./install-writes.ts";
+import { type Change, type Intent, stalePlan } from "./intent.ts";
+import { skillWrites, unlinkedBy } from "./skill-writes.ts";
+
+/** Each skill's latest version after a change; 0 if it has none. */
+export interface ChangeResult {
+  skills: {
+    id: string;
+    path: string;
+    version: number;
+    status: SkillStatus;
+    removed: boolean;
+    digest: string;
+  }[];
+}
+
+/** An intent as it was shown, with the real path at which the person was told that it lands. */
+export type Approved = Intent & { target: string };
+
+/** Whether applying an intent would leave the disk and the skill's status as they are. */
+export function isUnchanged(folders: Folders, intent: Intent): boolean {
+  const { state, files, status, lock } = intent;
+  const isSame =
+    status === state.status && isSameEntry(state.lock, lock) && differing(state.files, files).length === 0;
+  return isSame && linkWrites(folders, intent).length === 0;
+}
+
+/** Throws now, before anyone is asked, for files that could not land. A plan that is already stale passes. */
+export async function requireWritable(context: StorageContext, intent: Approved): Promise<void> {
+  manifestOf(intent.files);
+  try {
+    skillWrites(intent);
+  } catch {
+    // What is in the way may be another writer's change, which only a look under the lock can tell.
+    await context.storage.withLock(async (history) => {
+      if (isAsSeen(intent, await readState(context, history, intent.state.skill))) skillWrites(intent);
+    });
+  }
+}
+
+/** The second half of the one path. Under one lock: check, snapshot, journal, apply, record. */
+export function applyIntents(
+  context: StorageContext,
+  change: Change,
+  approved: readonly Approved[],
+  signal?: AbortSignal,
+): Promise<ChangeResult> {
+  const work = async (history: History): Promise<ChangeResult> => {
+    const intents: Intent[] = [];
+    for (const intent of approved) {
+      const state = await readState(context, history, intent.state.skill);
+      if (!isAsSeen(intent, state)) throw stalePlan(state);
+      intents.push({ ...intent, state });
+    }
+    const changing = intents.filter((intent) => !isUnchanged(context, intent));
+    const recorded = await writeAndRecord(context, history, change, changing);
+    const skills = intents.map(({ state, skill: { id, path }, status, removed }) => {
+      const head = recorded.find(({ key }) => key === state.key) ?? state.versions.at(-1);
+      return {
+        id,
+        path,
+        version: head?.version ?? 0,
+        status,
+        removed,
+        digest: head?.details.digest ?? state.digest,
+      };
+    });
+    return { skills };
+  };
+  return context.storage.withLock(work, signal);
+}
+
+function isAsSeen({ state: seen, skill, target }: Approved, state: SkillState): boolean {
+  return (
+    differing(seen.files, state.files).length === 0 &&
+    isSameEntry(seen.lock, state.lock) &&
+    (!state.present || seen.status === state.status) &&
+    realPath(skill.path) === target
+  );
+}
+
+async function writeAndRecord(
+  context: StorageContext,
+  { storage, markFor }: History,
+  change: Change,
+  intents: readonly Intent[],
+): Promise<{ key: string; version: number; details: VersionDetails }[]> {
+  const keys = intents.map(({ state }) => state.key);
+  const [key] = keys;
+  if (key === undefined) return [];
+  const changeId = randomUUID();
+  const writes = [
+    ...intents.flatMap((intent) => [...skillWrites(intent), ...linkWrites(context, intent)]),
+    ...lockWrites(context, intents),
+  ];
+  // A change that only history sees, such as a promotion, leaves the project untouched.
+  if (writes.length > 0) writes.push(...markFor(keys));
+
+  const snapshots = await appendVersions(
+    storage,
+    intents.flatMap(({ state }) => snapshotOf(state) ?? []),
+  );
+  const drafts = intents.map((intent) => {
+    const head = snapshots.find(({ key }) => key === intent.state.key) ?? intent.state.versions.at(-1);
+    return draftOf(intent, change, changeId, head?.version ?? null);
+  });
+  const folder = context.storage.journalFolder(changeId);
+  return writeJournalled({ folder, receipt: { key, change: changeId }, writes }, () =>
+    appendVersions(storage, drafts),
+  );
+}
+
+function draftOf(
+  intent: Intent,
+  { action, author }: Change,
+  changeId: string,
+  parent: number | null,
+): Draft<VersionDetails> {
+  const { state, skill, removed, status, lock } = intent;
+  const unlinked = unlinkedBy(intent);
+  const files = unlinked === undefined ? intent.files : [];
+  const details = {
+    ...detailsOf(skill, files, removed),
+    ...intent.details,
+    action,
+    change: changeId,
+    lock,
+    unlinked,
+  };
+  return { key: state.key, parent, author, status, details, files };
+}

@@ -1,0 +1,18 @@
+import type { VerdictMark } from "@metier/skills";
+import type { LibraryView } from "../discovery/view.ts";
+import type { OwnScope, SkillPlace } from "../folders/places.ts";
+import type { StorageContext } from "../storage/storage.ts";
+
+/** What it takes to plan a change to places that are known. */
+export interface PlanContext extends StorageContext {
+  /** Whether the user trusts the project, so that its lock file and its links count. */
+  readonly trusted: boolean;
+}
+
+/** What it takes to plan a change to a skill that is named by its id. */
+export interface ChangeContext extends PlanContext {
+  read(): Promise<LibraryView>;
+  /** Where a new skill of this id would be written. */
+  writtenPlace(id: string, scope: OwnScope): SkillPlace;
+  verdictOf(skill: SkillPlace): Promise<VerdictMark | undefined>;
+}

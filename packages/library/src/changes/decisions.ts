@@ -1,0 +1,191 @@
+import { basename } from "node:path";
+import { MetierError } from "@metier/core";
+import {
+  isEval,
+  isWithin,
+  keepUsersEvals,
+  knownStatus,
+  parseSkillFile,
+  revertTarget,
+  type SkillVersion,
+  type VerdictMark,
+} from "@metier/skills";
+import type { TreeFile } from "@metier/versioning";
+import { type Intent, intentOf, removalOf, stalePlan, withFiles } from "../apply/intent.ts";
+import { unlinkedBy } from "../apply/skill-writes.ts";
+import { installScopeOf, locationOf, type SkillPlace } from "../folders/places.ts";
+import { acceptances } from "../history/acceptance.ts";
+import { differing } from "../history/diff.ts";
+import { readPins } from "../history/pins.ts";
+import { inspectSkill, readVersion, type SkillState } from "../history/state.ts";
+import type { ChangeContext, PlanContext } from "./context.ts";
+import { goneSkills, placeAt } from "./find.ts";
+import { planIntents } from "./plan.ts";
+import { versionOf } from "./timeline.ts";
+import type { ChangePlan } from "./types.ts";
+
+/** The digests whose blocks a person accepts. */
+export interface Acceptance {
+  accept?: readonly string[];
+}
+
+/** A person's edit: new text for these paths, or null to delete one. `basedOn` is the digest that they started from. */
+export interface HandEdit extends Acceptance {
+  files: Record<string, string | null>;
+  basedOn?: string;
+}
+
+export async function planPromote(
+  context: ChangeContext,
+  state: SkillState,
+  { accept }: Acceptance,
+): Promise<ChangePlan> {
+  const { skill, files, lock } = requirePresent(state);
+  const evidence = (await context.verdictOf(skill)) ?? null;
+  const offered = { files: state.status === "trial" ? files.filter((file) => !isEval(file)) : [] };
+  const details = { evidence, accepted: acceptedBefore(context, state, state.content) };
+  const intent: Intent = { state, skill, files, removed: false, status: "promoted", lock, offered, details };
+  const view = await context.read();
+  const trials = view.registry.childrenOf(skill.id).filter((member) => view.isTrial(member));
+  const notes = [
+    evidenceNote(skill.id, evidence),
+    ...listed("Its members stay trials, each to be promoted by itself", trials),
+  ];
+  return planIntents(context, { action: "promote", author: "user", accept, notes }, [intent]);
+}
+
+export async function planRevert(
+  context: ChangeContext,
+  state: SkillState,
+  { to, accept }: Acceptance & { to?: number },
+): Promise<ChangePlan> {
+  const { id } = state.skill;
+  const target = to === undefined ? revertTarget(state.versions, state) : versionOf(state, to);
+  if (!target) throw nothingToRevert(state);
+  const proposal = { action: "revert", author: "user", accept } as const;
+  if (target !== "absence" && !target.details.removed) {
+    const summary = `Revert ${id} to version ${target.version}`;
+    const gone = state.present ? [] : await goneSkills(context, await context.read());
+    const members = gone.map(({ skill }) => skill).filter((skill) => isMember(skill, state.skill));
+    const notes = listed("Its removed members come back with a revert each", members);
+    return planIntents(context, { ...proposal, summary, notes }, [
+      await restorationOf(context, state, target),
+    ]);
+  }
+  const intent = removalOf(state, keepUsersEvals([], state));
+  const summary = `Revert ${id} to before it existed${target === "absence" ? ": it has only ever been a trial" : ""}`;
+  const notes = membersNote(intent, await membersOf(context, state));
+  return planIntents(context, { ...proposal, summary, notes }, [intent]);
+}
+
+export async function planRemove(
+  context: ChangeContext,
+  state: SkillState,
+  options: { members?: boolean },
+): Promise<ChangePlan> {
+  // An installed skill whose folder was deleted by hand still has its lock entry to lose.
+  const root = removalOf(state.lock ? state : requirePresent(state), []);
+  const members = await membersOf(context, state);
+  const going = options.members && unlinkedBy(root) === undefined ? members : [];
+  const intents = [root];
+  for (const member of going) intents.push(removalOf(await inspectSkill(context, member), []));
+  const notes = going.length > 0 ? [] : membersNote(root, members);
+  return planIntents(context, { action: "remove", author: "user", notes }, intents);
+}
+
+export async function planEdit(context: PlanContext, state: SkillState, edit: HandEdit): Promise<ChangePlan> {
+  const { skill } = requirePresent(state);
+  const files = withFiles(state.files, edit.files);
+  const main = files.find(({ path }) => path === basename(skill.path));
+  const parsed = main && parseSkillFile(main.bytes, skill.path);
+  if (parsed && !parsed.metadata)
+    throw new MetierError("bad-skill", `${skill.id} would no longer load. ${parsed.diagnostics[0]?.message}`);
+  const change = { action: "write", author: "user" } as const;
+  if (edit.basedOn !== undefined && edit.basedOn !== state.digest) throw stalePlan(state);
+  const intent = intentOf(change, { state, files });
+  const notes = (parsed?.diagnostics ?? [])
+    .filter(({ severity }) => severity === "warning")
+    .map(({ line, message }) => `Warning, on line ${line} of ${basename(skill.path)}: ${message}`);
+  return planIntents(context, { ...change, accept: edit.accept, summary: `Edit ${skill.id}`, notes }, [
+    intent,
+  ]);
+}
+
+async function restorationOf(context: PlanContext, state: SkillState, target: SkillVersion): Promise<Intent> {
+  const { content, lock } = target.details;
+  const { id } = lock ? target.details : state.skill;
+  const files = keepUsersEvals(await readVersion(context, target), state);
+  const arriving = new Set<TreeFile | undefined>(differing(state.files, files).map(({ after }) => after));
+  // Going back to the content that is already there can only mean going back to its status.
+  const status =
+    content === state.content ? target.status : (knownStatus(state.versions, content) ?? target.status);
+  return {
+    state,
+    skill: { ...placeAt(locationOf(state.skill), target), id, scope: state.skill.scope },
+    files,
+    removed: false,
+    status,
+    lock,
+    offered: { files: files.filter((file) => !isEval(file) || arriving.has(file)) },
+    details: { restored: target.version, accepted: acceptedBefore(context, state, content) },
+  };
+}
+
+function acceptedBefore(context: PlanContext, state: SkillState, content: string): string | undefined {
+  return acceptances(context, context.trusted, state).find((each) => each.content === content)?.accepted;
+}
+
+/** The members that are on disk, or only in the lock file. */
+async function membersOf(context: ChangeContext, { skill }: SkillState): Promise<SkillPlace[]> {
+  const { registry } = await context.read();
+  const scope = installScopeOf(context, skill);
+  const pinned = scope ? readPins(context, scope).map(({ place }) => place) : [];
+  const members = [...pinned, ...registry.onDisk()].filter((each) => isMember(each, skill));
+  return [...new Map(members.map((member) => [locationOf(member), member])).values()];
+}
+
+function isMember({ path }: SkillPlace, root: SkillPlace): boolean {
+  return path !== root.path && isWithin(path, locationOf(root));
+}
+
+function listed(sentence: string, skills: readonly SkillPlace[]): string[] {
+  return skills.length > 0 ? [`${sentence}: ${skills.map(({ id }) => id).join(", ")}.`] : [];
+}
+
+function membersNote(root: Intent, members: readonly SkillPlace[]): string[] {
+  if (members.length === 0) return [];
+  const ids = members.map(({ id }) => id).join(", ");
+  if (unlinkedBy(root) !== undefined) return [`Its members leave the library with the link: ${ids}.`];
+  const fate =
+    root.skill.shape === "domain"
+      ? "stay on disk, where plain files no longer load"
+      : "stay, as skills of their own, without its name before theirs";
+  return [`Its members ${fate}: ${ids}. \`metier skill remove --members\` takes them too.`];
+}
+
+function evidenceNote(id: string, evidence: VerdictMark | null): string {
+  if (!evidence)
+    return `It has not been verified, and history will say so. To measure it: metier skill verify ${id}`;
+  const verdict = `The verdict of ${evidence.createdAt.slice(0, 10)} recommends "${evidence.recommendation}"`;
+  return evidence.stale ? `${verdict}, but it is stale: something has been edited since.` : `${verdict}.`;
+}
+
+function requirePresent(state: SkillState): SkillState {
+  const { id } = state.skill;
+  if (state.present) return state;
+  throw new MetierError(
+    "removed-skill",
+    `${id} is not on disk. \`metier skill revert ${id}\` brings it back.`,
+  );
+}
+
+function nothingToRevert({ skill: { id }, versions }: SkillState): MetierError {
+  const choose =
+    versions.length > 1
+      ? `Pick one from \`metier skill history ${id}\` with --to, or use`
+      : "To take it away, use";
+  return new MetierError(
+    "nothing-to-revert",
+    `${id} has no other promoted version. ${choose} \`metier skill remove ${id}\`.`,
+  );
+}

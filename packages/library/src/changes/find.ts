@@ -1,0 +1,75 @@
+import { join } from "node:path";
+import { MetierError } from "@metier/core";
+import { isWithin, type Scope, type Skill, type VersionSummary } from "@metier/skills";
+import { unknownSkill } from "../discovery/unknown-skill.ts";
+import type { LibraryView } from "../discovery/view.ts";
+import { installScopes, locationOf, normalId, type SkillPlace, userFolders } from "../folders/places.ts";
+import { readPins } from "../history/pins.ts";
+import { inspectSkill, type SkillState } from "../history/state.ts";
+import type { LibraryStorage, StorageContext } from "../storage/storage.ts";
+import type { ChangeContext } from "./context.ts";
+
+/** Picks among skills of one id. */
+export interface Choice {
+  scope?: Scope;
+}
+
+/** Every skill on disk with this id: the live one first, then those shadowed or held back. */
+export function skillsNamed({ registry }: LibraryView, id: string): Skill[] {
+  const live = registry.get(id);
+  const hidden = [...registry.leftOut.keys()].filter((skill) => normalId(skill.id) === normalId(id));
+  return live ? [live, ...hidden] : hidden;
+}
+
+/** The skills that only history knows, since they were removed or no longer load. Latest first. */
+export async function goneSkills(
+  context: StorageContext,
+  view: LibraryView,
+): Promise<{ skill: SkillPlace; head: VersionSummary }[]> {
+  const { registry, roots } = view;
+  const onDisk = new Set(registry.onDisk().map(locationOf));
+  const bases = [context.projectRoot, ...userFolders(context), ...roots.map(({ path }) => path)];
+  const isInReach = (location: string) => bases.some((base) => isWithin(location, base));
+  return [...(await latestVersions(context.storage))]
+    .filter(([location]) => !onDisk.has(location) && isInReach(location))
+    .map(([location, head]) => ({ skill: placeAt(location, head), head }))
+    .sort((a, b) => b.head.createdAt.localeCompare(a.head.createdAt));
+}
+
+/** The skill that an id means. With `undoing`, one that was just removed beats the one that it used to shadow. */
+export async function findState(
+  context: ChangeContext,
+  id: string,
+  { scope, undoing = false }: Choice & { undoing?: boolean } = {},
+): Promise<SkillState> {
+  const view = await context.read();
+  const inScope = (skill: SkillPlace) => scope === undefined || skill.scope === scope;
+  const onDisk = skillsNamed(view, id).find(inScope);
+  if (onDisk && !undoing) return inspectSkill(context, onDisk);
+  const isMeant = (skill: SkillPlace) => inScope(skill) && normalId(skill.id) === normalId(id);
+  const gone = (await goneSkills(context, view)).find(({ skill }) => isMeant(skill));
+  const onDiskSince = onDisk && (await latestVersions(context.storage)).get(locationOf(onDisk))?.createdAt;
+  const isJustRemoved = gone?.head.details.removed && gone.head.createdAt > (onDiskSince ?? "");
+  const pinned = () =>
+    installScopes(context)
+      .flatMap((each) => readPins(context, each))
+      .findLast(({ place }) => isMeant(place))?.place;
+  const found = isJustRemoved ? gone?.skill : (onDisk ?? gone?.skill ?? pinned());
+  if (found) return inspectSkill(context, found);
+  throw new MetierError("unknown-skill", unknownSkill(id, view.registry.all().filter(inScope)));
+}
+
+/** The place that a version describes. */
+export function placeAt(
+  location: string,
+  { details: { id, scope, shape, file } }: VersionSummary,
+): SkillPlace {
+  return { id, scope, shape, path: shape === "card" ? location : join(location, file) };
+}
+
+async function latestVersions(storage: LibraryStorage): Promise<Map<string, VersionSummary>> {
+  const histories = (await (await storage.readHistory())?.scan()) ?? [];
+  return new Map(
+    [...histories].flatMap(([location, versions]) => versions.slice(-1).map((head) => [location, head])),
+  );
+}

@@ -1,0 +1,98 @@
+import { resolve } from "node:path";
+import { setImmediate } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
+import { messageOf } from "@metier/core";
+import {
+  type Diagnostic,
+  type Skill,
+  SkillLoader,
+  SkillRegistry,
+  type SkillRoot,
+  type StampedDiscovery,
+  skillRoots,
+} from "@metier/skills";
+import { fileMetadataCache } from "@metier/store";
+import type { Folders } from "../folders/folders.ts";
+import { screenProject } from "../gate/screen.ts";
+import { screeningCache } from "../gate/screenings.ts";
+import { trialsIn } from "../history/status.ts";
+import type { StorageContext } from "../storage/storage.ts";
+import type { Warn } from "../warn.ts";
+import { createSearcher } from "./searcher.ts";
+import type { LibrarySettings } from "./settings.ts";
+import { type LibraryView, viewOf } from "./view.ts";
+
+/** What a library's host says of it, which may be other at each read. */
+export interface HostSettings extends LibrarySettings {
+  /** Whether the user trusts the project. Until then, its skills that the gate blocks or that link out of it are held back. */
+  trusted?: boolean;
+  /** The folder of the skills that the host ships. */
+  bundled?: string;
+  /** The names of the agent's tools, one of which a bundled skill may require. */
+  tools?: readonly string[];
+}
+
+/** Reads the skills on disk, again and again. */
+export interface LibraryReader {
+  /** Sees the disk as it is, and parses only what has changed. */
+  read(): Promise<LibraryView>;
+  close(): unknown;
+}
+
+export function createReader(
+  context: StorageContext,
+  currentSettings: () => HostSettings,
+  warn: Warn,
+): LibraryReader {
+  const { storage, projectRoot } = context;
+  const { cacheFolder } = storage;
+  const cache = cacheFolder === undefined ? undefined : fileMetadataCache(cacheFolder);
+  const screenings = screeningCache(projectRoot, cacheFolder);
+  const searcher = createSearcher(cacheFolder);
+  // Only a project that is not trusted is screened.
+  const isAccepted = async (skill: Skill) =>
+    (await import("../history/acceptance.ts")).isAccepted(context, skill, false);
+  let current: { options: object; loader: SkillLoader } | undefined;
+  let last:
+    | { discovery: StampedDiscovery; heldBack: Map<string, Diagnostic>; registry: SkillRegistry }
+    | undefined;
+  let next: Promise<LibraryView> | undefined;
+
+  async function readNow(): Promise<LibraryView> {
+    next = undefined;
+    await storage
+      .recover()
+      .catch((error) =>
+        warn(`An interrupted change to a skill is not yet undone: ${messageOf(error)}`, "not-undone"),
+      );
+    const settings = currentSettings();
+    const roots = rootsOf(context, settings);
+    const options = { roots, confineTo: settings.trusted ? undefined : projectRoot };
+    if (!current || !isDeepStrictEqual(current.options, options))
+      current = { options, loader: new SkillLoader({ ...options, cache }) };
+    const discovery = current.loader.discover();
+    const heldBack = await screenProject(settings.trusted ? [] : discovery.skills, screenings, isAccepted);
+    if (last?.discovery !== discovery || !isDeepStrictEqual(last.heldBack, heldBack))
+      last = { discovery, heldBack, registry: new SkillRegistry(discovery, heldBack) };
+    const { registry } = last;
+    return viewOf(registry, {
+      roots,
+      settings,
+      trusted: settings.trusted,
+      tools: settings.tools,
+      trials: await trialsIn(storage, registry.all(), warn),
+      search: (skills, query, more) => searcher.search(skills, query, { ...more, stamps: discovery.stamps }),
+    });
+  }
+
+  return {
+    // A read costs a `stat` for each skill, so calls that come together share one, which begins after the last of them.
+    read: () => (next ??= setImmediate().then(readNow)),
+    close: searcher.close,
+  };
+}
+
+function rootsOf({ cwd, projectRoot, home }: Folders, { dirs = [], bundled }: HostSettings): SkillRoot[] {
+  if (!home) return dirs.map((path) => ({ path: resolve(cwd, path), scope: "extra" }));
+  return skillRoots({ cwd, projectRoot, home: home.user, metierHome: home.metier, extra: dirs, bundled });
+}

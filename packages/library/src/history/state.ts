@@ -1,0 +1,115 @@
+import { basename, dirname, join } from "node:path";
+import { MetierError } from "@metier/core";
+import {
+  contentDigest,
+  type Finding,
+  type LockEntry,
+  readSkillFiles,
+  type SkillStatus,
+  type SkillVersion,
+  skillDigest,
+  statusOnDisk,
+  type VersionDetails,
+} from "@metier/skills";
+import { type Draft, isSameTree, manifestOf, readTree, type TreeFile } from "@metier/versioning";
+import type { Folders } from "../folders/folders.ts";
+import type { SkillPlace } from "../folders/places.ts";
+import type { History } from "../storage/history.ts";
+import type { StorageContext } from "../storage/storage.ts";
+import { isSameEntry } from "./lock-file.ts";
+import { pinAt } from "./pins.ts";
+
+/** A place as the disk, history and the lock file had it at one moment. */
+export interface SkillState {
+  skill: SkillPlace;
+  /** The key that its versions are stored under. */
+  key: string;
+  /** Whether the skill's Markdown file is there. Other files may be, without it. */
+  present: boolean;
+  files: TreeFile[];
+  problems: Finding[];
+  digest: string;
+  /** The digest without `evals/`. */
+  content: string;
+  status: SkillStatus;
+  versions: SkillVersion[];
+  lock?: LockEntry;
+}
+
+/** A skill as it is now, never in the middle of a change. It records nothing, and throws where no history is kept. */
+export async function inspectSkill(
+  context: StorageContext,
+  skill: SkillPlace,
+  signal?: AbortSignal,
+): Promise<SkillState> {
+  if (!context.storage.keepsHistory)
+    throw new MetierError(
+      "no-history",
+      "This runtime keeps no versions. Give it `storage.versions` to change skills.",
+    );
+  return context.storage.withLock((history) => readState(context, history, skill), signal);
+}
+
+/** The files of one of a skill's versions. */
+export async function readVersion({ storage }: StorageContext, version: SkillVersion): Promise<TreeFile[]> {
+  const history = await storage.readHistory();
+  if (!history) throw new MetierError("no-history", "History has been deleted meanwhile.");
+  return readTree(history.storage, version);
+}
+
+/** Outside the storage's lock, it may see another change half made. */
+export async function readState(folders: Folders, history: History, skill: SkillPlace): Promise<SkillState> {
+  const pin = pinAt(folders, skill);
+  const place = pin?.place ?? skill;
+  const { files, problems } = readSkillFiles(place);
+  const found = placeOf(place, files);
+  const key = history.keyOf(place);
+  const versions = await history.read(key);
+  const content = contentDigest(files);
+  return {
+    skill: found ?? place,
+    key,
+    present: found !== undefined,
+    files,
+    problems: found ? problems : problems.filter(({ severity }) => severity === "block"),
+    digest: skillDigest(files),
+    content,
+    status: found ? statusOnDisk(versions, () => content) : (versions.at(-1)?.status ?? "promoted"),
+    versions,
+    lock: pin?.entry,
+  };
+}
+
+/** The place as these files would make it, with its Markdown file in their letter case. Undefined if they have none. */
+export function placeOf(
+  { id, path, scope, shape }: SkillPlace,
+  files: readonly TreeFile[],
+): SkillPlace | undefined {
+  const name = basename(path);
+  const main =
+    files.find((file) => file.path === name) ??
+    files.find((file) => file.path.toLowerCase() === name.toLowerCase());
+  return main && { id, path: join(dirname(path), main.path), scope, shape };
+}
+
+/** The version that records the disk as the user's, if history's latest does not have it already. */
+export function snapshotOf(state: SkillState): Draft<VersionDetails> | undefined {
+  const { skill, key, present, files, status, versions, lock } = state;
+  const head = versions.at(-1);
+  const isRecorded = head
+    ? isSameTree(head.manifest, manifestOf(files)) && (!present || isSameEntry(head.details.lock, lock))
+    : files.length === 0;
+  if (isRecorded) return undefined;
+  const details = { ...detailsOf(skill, files, !present), action: "edit" as const, lock };
+  return { key, parent: head?.version ?? null, author: "user", status, details, files };
+}
+
+/** The details that follow from a version's files alone. */
+export function detailsOf(
+  { id, path, scope, shape }: SkillPlace,
+  files: readonly TreeFile[],
+  removed: boolean,
+): Omit<VersionDetails, "action"> {
+  const [digest, content] = [skillDigest(files), contentDigest(files)];
+  return { v: 1, id, scope, shape, file: basename(path), digest, content, removed };
+}

@@ -1,0 +1,11 @@
+import { type Finding, maskSecrets } from "@metier/skills";
+
+/** A file's name on one line, so that it cannot pose as a line of a preview. */
+export function printable(path: string): string {
+  return maskSecrets(/\p{Cc}/u.test(path) ? JSON.stringify(path) : path);
+}
+
+/** A finding without the skill's own words, and so fit for a model too. */
+export function findingLine({ severity, rule, file, line, message }: Finding): string {
+  return `${severity} ${printable(file)}:${line} ${rule}: ${message}`;
+}

@@ -1,0 +1,84 @@
+import { Conversation, type Model } from "@metier/core";
+import { type Environment, type Folders, skillFolders, withoutRepository } from "@metier/library";
+import { createShell } from "@metier/tools";
+import type { AgentRun, AgentRunner, RunningAgent } from "@metier/verify";
+import { keyNames } from "../config/models.ts";
+import { DEFAULTS, overlay, type Settings } from "../config/settings.ts";
+import { createLifetime } from "../lifetime.ts";
+import { AgentSession } from "../session/agent-session.ts";
+import type { SessionContext } from "../session/context.ts";
+
+const TOOLS = ["skill", "search_skills", "read_file", "grep", "glob", "write_file", "edit_file"];
+
+/** What Metier's agent takes from its runtime into a verification. */
+export interface RunnerContext extends Folders {
+  readonly env: Environment;
+  readonly settings: Settings;
+  readonly trusted: boolean;
+  readonly host: { systemPrompt?: string };
+  model(name?: string): Model;
+}
+
+/** Metier's own agent, as one that skills are measured on. */
+export function metierRunner(context: RunnerContext): AgentRunner {
+  return {
+    model: (name) => context.model(name),
+    async permissions({ network = false, unsandboxed }) {
+      const workspace = { root: context.projectRoot, cwd: context.cwd, skillFolders: () => [] };
+      const probe = createShell(workspace, { env: context.env, secretNames: [] });
+      const sandboxed = await probe.isSandboxed().finally(() => probe.close());
+      return { shell: sandboxed ? "sandboxed" : unsandboxed ? "unsandboxed" : "none", network };
+    },
+    fingerprint: () => context.settings.maxSteps,
+    start: async (run) => startRun(runContext(context, run), run),
+  };
+}
+
+/** A real session in the run's workspace. It has no storage, so it leaves no log, history, usage or learning. */
+function runContext(outer: RunnerContext, run: AgentRun): SessionContext {
+  const { providers, skills, sandbox } = outer.settings;
+  const { workspace, permissions, hidden, maxSteps = outer.settings.maxSteps } = run;
+  return {
+    cwd: workspace,
+    projectRoot: workspace,
+    env: { ...withoutRepository(outer.env), HOME: outer.home?.user ?? outer.env.HOME },
+    settings: overlay(DEFAULTS, {
+      providers,
+      maxSteps,
+      skills,
+      sandbox: { env: sandbox.env, network: permissions.network },
+    }),
+    trusted: outer.trusted,
+    host: { tools: [...TOOLS, ...shellTools(run)], systemPrompt: outer.host.systemPrompt },
+    library: { read: async () => run.skills },
+    lifetime: createLifetime(),
+    model: () => run.model,
+    hidden,
+    warn() {},
+  };
+}
+
+function startRun(context: SessionContext, run: AgentRun): RunningAgent {
+  const { cwd, env, settings, lifetime } = context;
+  const allow = ["write_file", "edit_file", ...shellTools(run)];
+  const session = new AgentSession(context, new Conversation({ project: cwd }), { allow });
+  const workspace = {
+    root: cwd,
+    cwd,
+    hidden: [...run.hidden],
+    skillFolders: () => skillFolders(run.skills, cwd),
+  };
+  const shell = createShell(workspace, { env, secretNames: keyNames(settings), sandbox: settings.sandbox });
+  lifetime.onClose(() => shell.close());
+  return {
+    send: (prompt, signal) => session.send(prompt, { signal }),
+    transcript: () => session.transcript,
+    runCommand:
+      run.permissions.shell === "none" ? undefined : (command, signal) => shell.run(command, { signal }),
+    close: lifetime.close,
+  };
+}
+
+function shellTools({ permissions }: AgentRun): string[] {
+  return permissions.shell === "none" ? [] : ["bash"];
+}

@@ -1,0 +1,35 @@
+import type { Library, LibraryView } from "@metier/library";
+import { contentDigest, readSkillFiles, type Skill } from "@metier/skills";
+import type { TreeFile } from "@metier/versioning";
+import type { SkillContent } from "../compare/arm.ts";
+import type { Against } from "../types.ts";
+import type { BaseRef } from "./base-ref.ts";
+
+/** What the user would have without this change. It is never a trial. */
+export async function baselineFor(
+  { records }: Library,
+  { base, view }: { base?: BaseRef; view: LibraryView },
+  skill: Skill,
+  candidate: readonly TreeFile[],
+): Promise<{ baseline: SkillContent | undefined; against: Against }> {
+  if (base) {
+    const baseline = await base.contentOf(skill);
+    if (baseline) return { baseline, against: { kind: "ref", ref: base.ref } };
+  } else {
+    const promoted = await records.baseline(skill);
+    if (promoted)
+      return { baseline: { files: promoted.files }, against: { kind: "version", version: promoted.version } };
+  }
+
+  const shadowed = [...view.registry.leftOut]
+    .filter(([other, { code }]) => code === "shadowed" && other.id === skill.id && !other.parent)
+    .map(([other]) => other);
+  const trials = await records.trialsAmong(shadowed);
+  for (const standIn of shadowed.filter(({ path }) => !trials.has(path))) {
+    const { files } = readSkillFiles(standIn);
+    // A copy kept for another agent is the same skill, not something to fall back on.
+    if (contentDigest(files) !== contentDigest(candidate))
+      return { baseline: { files, standIn }, against: { kind: "shadowed", path: standIn.path } };
+  }
+  return { baseline: undefined, against: { kind: "absence" } };
+}

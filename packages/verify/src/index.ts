@@ -1,0 +1,19 @@
+export { evalPlaceOf } from "./cases/files.ts";
+export type { SkillContent } from "./compare/arm.ts";
+export { type Comparison, compareContents } from "./compare/compare.ts";
+export type { VerifierOptions } from "./context.ts";
+export type { AgentRun, AgentRunner, RunningAgent, RunPermissions } from "./runner.ts";
+export type {
+  Against,
+  EvalDraft,
+  Trial,
+  Triggers,
+  TriggersOptions,
+  Verdict,
+  VerifyFailure,
+  VerifyOptions,
+  VerifyProgress,
+} from "./types.ts";
+export { latestVerdicts } from "./verdicts/marks.ts";
+export type { VerdictStorage } from "./verdicts/storage.ts";
+export { createVerifier, type Verifier } from "./verifier.ts";

@@ -1,0 +1,45 @@
+import type { AgentEvent, Message, Model } from "@metier/core";
+import type { RunCommand } from "@metier/evals";
+import type { LibraryView } from "@metier/library";
+
+/** What the runs of a verification may do beyond their file tools. */
+export interface RunPermissions {
+  shell: "sandboxed" | "unsandboxed" | "none";
+  network: boolean;
+}
+
+/** What one run of an agent is given. */
+export interface AgentRun {
+  /** A fresh folder to work in. Nothing outside it may be written. */
+  workspace: string;
+  /** The whole library, as this arm has it. */
+  skills: LibraryView;
+  /** Paths that hold the cases or the other arm. No tool may read them, but for the folders of `skills`. */
+  hidden: readonly string[];
+  permissions: RunPermissions;
+  /** The runner's own model, counting tokens. */
+  model: Model;
+  /** Set where the task need not be finished. */
+  maxSteps?: number;
+}
+
+/** An agent that is ready for one task. */
+export interface RunningAgent {
+  /** Yields a `skill` event for each skill that it loads, and `end` last. */
+  send(prompt: string, signal: AbortSignal): AsyncIterable<AgentEvent | { type: "skill"; id: string }>;
+  transcript(): readonly Message[];
+  /** For `{command}` checks, under the same limits as the agent's own commands. */
+  runCommand?: RunCommand;
+  close(): Promise<void>;
+}
+
+/** An agent on which skills can be measured. */
+export interface AgentRunner {
+  /** The agent's model, or a named one to grade with. Throws, with the way to set one, if there is none. */
+  model(name?: string): Model;
+  /** What runs can do on this machine, given what the user asked for. */
+  permissions(asked: { network?: boolean; unsandboxed?: boolean }): Promise<RunPermissions>;
+  /** Whatever else changes how its runs go, as plain data. A verdict is reused only while this is the same. */
+  fingerprint(): unknown;
+  start(run: AgentRun): Promise<RunningAgent>;
+}

@@ -1,0 +1,74 @@
+import { casesDigest, type EvalCase } from "@metier/evals";
+import { isRepository, type Library } from "@metier/library";
+import { contentDigest, type Finding, readSkillFiles, type Skill } from "@metier/skills";
+import type { TreeFile } from "@metier/versioning";
+import { baselineFor } from "../baseline/baseline.ts";
+import { unacceptedBlocks } from "../blocks.ts";
+import { ownSuite, regressionSuites } from "../cases/files.ts";
+import type { SkillContent } from "../compare/arm.ts";
+import { familyDigest } from "../family.ts";
+import type { RunPermissions } from "../runner.ts";
+import type { Against, Verdict } from "../types.ts";
+import type { Job } from "./job.ts";
+
+/** All that one verification depends on, read once, so that an edit in the middle of it changes nothing. */
+export interface Inputs {
+  skill: Skill;
+  candidate: TreeFile[];
+  baseline: SkillContent | undefined;
+  against: Against;
+  digests: Verdict["digests"];
+  /** What the gate blocks and nobody has accepted. Such a skill is not run, and its cases are not read. */
+  blocks: Finding[];
+  /** Those that can run here. */
+  cases: EvalCase[];
+  skipped: (EvalCase & { reason: string })[];
+  warnings: string[];
+}
+
+/** Gathers a skill's two arms and its cases. What is on disk goes into history, as it would on a load. */
+export async function readInputs(library: Library, job: Job, skill: Skill): Promise<Inputs> {
+  const { permissions } = job;
+  const { projectRoot } = library.folders;
+  await library.records.record(skill);
+  const { files, problems } = readSkillFiles(skill);
+  const blocks = await unacceptedBlocks(library, skill, { files, problems });
+  const { baseline, against } = await baselineFor(library, job, skill, files);
+  const suites = blocks.length > 0 ? [] : [ownSuite(skill), ...regressionSuites(projectRoot)];
+  const all = suites.flatMap(({ cases }) => cases);
+  const cases: Inputs["cases"] = [];
+  const skipped: Inputs["skipped"] = [];
+  for (const evalCase of all) {
+    const reason = obstacleTo(evalCase, projectRoot, permissions);
+    if (reason) skipped.push({ ...evalCase, reason });
+    else cases.push(evalCase);
+  }
+  return {
+    skill,
+    candidate: files,
+    baseline,
+    against,
+    digests: {
+      skill: contentDigest(files),
+      baseline: baseline ? contentDigest(baseline.files) : null,
+      family: familyDigest(job.view, skill),
+      suite: casesDigest(all),
+    },
+    blocks,
+    cases,
+    skipped,
+    warnings: suites.flatMap(({ warnings }) => warnings),
+  };
+}
+
+function obstacleTo(
+  { checks, workspace }: EvalCase,
+  projectRoot: string,
+  { shell }: RunPermissions,
+): string | undefined {
+  if (shell === "none" && checks.some((check) => "command" in check))
+    return "It has a command to run, and there is no sandbox here. Install bubblewrap, or pass --unsandboxed.";
+  if (workspace === "repo" && !isRepository(projectRoot))
+    return "It needs a copy of the repository, and this folder is in none.";
+  return undefined;
+}

@@ -1,0 +1,52 @@
+import { MetierError } from "@metier/core";
+import type { LibraryView } from "@metier/library";
+import { type BaseRef, openBaseRef } from "../baseline/base-ref.ts";
+import type { VerifyContext } from "../context.ts";
+import type { RunPermissions } from "../runner.ts";
+import type { VerifyOptions } from "../types.ts";
+
+const MOST = { repeats: 50, concurrency: 64, maxTokens: Number.MAX_SAFE_INTEGER };
+const DEFAULTS = { repeats: 3, concurrency: 4, maxTokens: 5_000_000 };
+
+type Limits = Record<keyof typeof MOST, number>;
+
+/** One call of the verifier, over one skill or many, with the settings applied. */
+export interface Job extends Limits, Pick<VerifyOptions, "force" | "graderModel" | "onProgress"> {
+  view: LibraryView;
+  permissions: RunPermissions;
+  base?: BaseRef;
+  signal: AbortSignal;
+  /** Tokens so far, which count against `maxTokens`. */
+  spent: number;
+}
+
+/** Checks a call's options, and reads the library once for all of it. */
+export async function startJob(
+  { library, runner, env, ...context }: VerifyContext,
+  options: VerifyOptions,
+): Promise<Job> {
+  const view = await library.read();
+  const settings = context.settings();
+  const { base, signal = new AbortController().signal } = options;
+  const limit = (name: keyof Limits): number => {
+    const value = options[name] ?? settings[name] ?? DEFAULTS[name];
+    if (Number.isInteger(value) && value >= 1 && value <= MOST[name]) return value;
+    throw new MetierError("bad-option", `${name} must be a whole number from 1 to ${MOST[name]}.`);
+  };
+  return {
+    repeats: limit("repeats"),
+    concurrency: limit("concurrency"),
+    maxTokens: limit("maxTokens"),
+    force: options.force,
+    graderModel: options.graderModel ?? settings.graderModel,
+    onProgress: options.onProgress,
+    view,
+    permissions: await runner.permissions(options),
+    base:
+      base === undefined
+        ? undefined
+        : await openBaseRef({ cwd: library.folders.projectRoot, env }, view, base),
+    signal,
+    spent: 0,
+  };
+}

@@ -1,0 +1,87 @@
+import { MetierError, type Model } from "@metier/core";
+import { type Experiment, type RunRecord, type RunResult, runKey } from "@metier/evals";
+import { maskSecrets } from "@metier/skills";
+import { compareContents } from "../compare/compare.ts";
+import type { VerifyContext } from "../context.ts";
+import type { Inputs } from "./inputs.ts";
+import type { Job } from "./job.ts";
+
+/** Runs both arms, saving each run as it ends and going on from those saved before. Throws if it has to stop. */
+export async function measure(
+  { library, runner, verdicts, env }: VerifyContext,
+  job: Job,
+  { skill, candidate, baseline, against, cases }: Inputs,
+  { verdictId, model, grader }: { verdictId: string; model: Model; grader: Model },
+): Promise<RunResult[]> {
+  const { view, permissions, repeats, concurrency, signal, onProgress } = job;
+  const { id } = skill;
+  const store = await verdicts.open();
+  const resumed = store.runs(verdictId).filter(({ status }) => status !== "error");
+  const total = cases.length * repeats * 2;
+  const maxTokens = job.maxTokens - job.spent;
+  if (maxTokens <= 0) throw stopError({ runs: resumed, tokens: 0, stopped: "token-ceiling" }, total, job);
+  const listed = cases.map(({ id, prompt, category }) => ({ id, prompt, category }));
+  onProgress?.({
+    type: "start",
+    id,
+    verdictId,
+    against,
+    model: model.id,
+    cases: listed,
+    repeats,
+    total,
+    resumed,
+    maxTokens,
+  });
+
+  let [done, tokens] = [resumed.length, 0];
+  const experiment = await compareContents({
+    folders: library.folders,
+    env,
+    view,
+    skill,
+    baseline,
+    candidate: { files: candidate },
+    runner,
+    permissions,
+    cases,
+    repeats,
+    concurrency,
+    maxTokens,
+    model,
+    grader,
+    signal,
+    earlier: resumed,
+    onRun(finished) {
+      const record = masked<RunRecord>(finished);
+      const { answer: _answer, files: _files, transcript: _transcript, ...run } = record;
+      store.putRun(verdictId, runKey(run), run, record);
+      tokens += run.tokens + run.graderTokens;
+      onProgress?.({ type: "run", id, run, done: ++done, total, tokens });
+    },
+  });
+  job.spent += experiment.tokens;
+  if (experiment.stopped) throw stopError(masked(experiment), total, job);
+  return masked(experiment.runs);
+}
+
+function stopError({ runs, stopped }: Experiment, total: number, { maxTokens }: Job): MetierError {
+  const errors = runs.filter(({ status }) => status === "error");
+  const kept = `${runs.length - errors.length} of ${total} runs are kept; verify again to go on from them.`;
+  if (stopped === "errors")
+    return new MetierError(
+      "too-many-errors",
+      `No verdict: ${errors.length} runs erred. ${errors.at(-1)?.problem}\n${kept}`,
+    );
+  if (stopped === "aborted") return new MetierError("interrupted", `Stopped. ${kept}`);
+  return new MetierError(
+    "token-ceiling",
+    `No verdict: the ceiling of ${maxTokens} tokens was reached. ${kept}`,
+  );
+}
+
+function masked<Data>(data: Data): Data {
+  return JSON.parse(
+    JSON.stringify(data, (_, value) => (typeof value === "string" ? maskSecrets(value) : value)),
+  );
+}

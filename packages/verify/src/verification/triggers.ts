@@ -1,0 +1,86 @@
+import { existsSync } from "node:fs";
+import { mkdtemp } from "node:fs/promises";
+import { join } from "node:path";
+import { MetierError } from "@metier/core";
+import { readQueries, runTriggers, withTemporaryFolder } from "@metier/evals";
+import { readSkillFiles, type Skill } from "@metier/skills";
+import { refuseBlocked } from "../blocks.ts";
+import { evalPlaceOf } from "../cases/files.ts";
+import { prepareArm } from "../compare/arm.ts";
+import type { VerifyContext } from "../context.ts";
+import type { RunningAgent } from "../runner.ts";
+import type { Triggers, TriggersOptions } from "../types.ts";
+import type { Job } from "./job.ts";
+
+/** Enough to search, load a domain and load its member. The task itself is not the question here. */
+const MAX_STEPS = 3;
+
+/** Gives each of a skill's trigger queries to a fresh agent, and notes which skills it loads. */
+export async function tryTriggers(
+  { library, runner, env }: VerifyContext,
+  job: Job,
+  skill: Skill,
+  onProgress: TriggersOptions["onProgress"],
+): Promise<Triggers> {
+  const { view, permissions, repeats, concurrency, maxTokens, signal } = job;
+  const { id, path } = skill;
+  const file = evalPlaceOf(skill).queries;
+  if (!existsSync(file))
+    throw new MetierError(
+      "no-queries",
+      `There is no ${file}. Write it as: [{"query": "…", "should_trigger": true}]`,
+    );
+  const queries = readQueries(file);
+  await refuseBlocked(library, skill);
+  const model = runner.model();
+  onProgress?.(0, queries.length * repeats);
+  return withTemporaryFolder(async (parent) => {
+    const { skills, hidden } = await prepareArm({ ...library.folders, env }, view, skill, {
+      content: readSkillFiles(skill),
+      parent,
+    });
+    const report = await runTriggers({
+      skill: id,
+      queries,
+      model,
+      repeats,
+      concurrency,
+      maxTokens,
+      signal,
+      onProgress,
+      async probe(query, metered, stop) {
+        const workspace = await mkdtemp(join(parent, "run-"));
+        const agent = await runner.start({
+          workspace,
+          skills,
+          hidden,
+          permissions,
+          model: metered,
+          maxSteps: MAX_STEPS,
+        });
+        return loadsFor(agent, query, id, stop).finally(() => agent.close());
+      },
+    });
+    return { id, path, model: model.id, ...report };
+  });
+}
+
+async function loadsFor(
+  agent: RunningAgent,
+  query: string,
+  id: string,
+  signal: AbortSignal,
+): Promise<string[]> {
+  const loaded: string[] = [];
+  for await (const event of agent.send(query, signal)) {
+    if (event.type === "skill") loaded.push(event.id);
+    if (loaded.includes(id)) break;
+    if (
+      event.type === "end" &&
+      event.reason === "error" &&
+      !["step-limit", "output-limit"].includes(event.error.code)
+    )
+      throw new MetierError(event.error.code, event.error.message);
+  }
+  return loaded;
+}

@@ -1,0 +1,100 @@
+import { MetierError, messageOf } from "@metier/core";
+import { type RunRecord, runKey } from "@metier/evals";
+import type { Skill, VerdictMark } from "@metier/skills";
+import { memoryVerdicts } from "@metier/store";
+import { draftEvals } from "./cases/draft.ts";
+import { ownSuite } from "./cases/files.ts";
+import type { VerifierOptions, VerifyContext } from "./context.ts";
+import type {
+  EvalDraft,
+  Trial,
+  Triggers,
+  TriggersOptions,
+  Verdict,
+  VerifyFailure,
+  VerifyOptions,
+} from "./types.ts";
+import { latestVerdicts, verdictReader } from "./verdicts/marks.ts";
+import type { VerdictStorage, Verdicts } from "./verdicts/storage.ts";
+import { startJob } from "./verification/job.ts";
+import { targetOf, trialsOf } from "./verification/targets.ts";
+import { tryTriggers } from "./verification/triggers.ts";
+import { verifyAll, verifyWithProgress } from "./verification/verify-all.ts";
+
+/** Measures whether skills help. It recommends, and changes no skill. */
+export interface Verifier {
+  /** Rejects with `broken-evals`, `too-many-errors`, `token-ceiling` or `interrupted` when there is no verdict. */
+  verify(id: string, options?: VerifyOptions): Promise<Verdict>;
+  /** Every trial or, with `base`, every skill changed since that ref. One failure does not stop the rest. */
+  verifyAll(options?: VerifyOptions): Promise<{ results: (Verdict | VerifyFailure)[] }>;
+  /** Tries `evals/eval_queries.json`: does the model load the skill when it should, and only then? */
+  triggers(id: string, options?: TriggersOptions): Promise<Triggers>;
+  /** Has the model propose cases, about 10 by default, for a person to review. */
+  draft(id: string, options?: { count?: number; signal?: AbortSignal }): Promise<EvalDraft>;
+  /** The trials that wait for a decision. */
+  inbox(): Promise<Trial[]>;
+  /** How many cases of its own any skill has, or what is wrong with its eval file. */
+  cases(id: string): Promise<Pick<Trial, "cases" | "problem">>;
+  /** A skill's stored verdicts, the latest first. */
+  verdicts(id: string): Promise<VerdictMark[]>;
+  /** One stored verdict in full. */
+  verdict(verdictId: string): Promise<Verdict>;
+  /** Both arms' finished runs of one case, with answers, files and transcripts: by repeat, the baseline first. */
+  transcripts(verdictId: string, caseId: string): Promise<RunRecord[]>;
+}
+
+/** A verifier of a library's skills, on one agent. */
+export function createVerifier(parts: VerifierOptions): Verifier {
+  const { library, runner, verdicts = inMemory(), env = process.env, settings = () => ({}) } = parts;
+  const context: VerifyContext = { library, runner, verdicts, env, settings };
+  const skillOf = async (id: string): Promise<Skill> => targetOf(await library.read(), id);
+  return {
+    async verify(id, options = {}) {
+      const job = await startJob(context, options);
+      return verifyWithProgress(context, job, targetOf(job.view, id));
+    },
+    verifyAll: async (options = {}) => ({
+      results: await verifyAll(context, await startJob(context, options)),
+    }),
+    async triggers(id, { onProgress, ...options } = {}) {
+      const job = await startJob(context, options);
+      return tryTriggers(context, job, targetOf(job.view, id), onProgress);
+    },
+    draft: async (id, options = {}) => draftEvals(library, () => runner.model(), await skillOf(id), options),
+    async inbox() {
+      const trials = await trialsOf(library, await library.read());
+      const latest = await latestVerdicts(context, trials);
+      return trials.map((skill) => {
+        const { id, path, description } = skill;
+        return { id, path, description, ...casesOf(skill), verdict: latest.get(path) };
+      });
+    },
+    cases: async (id) => casesOf(await skillOf(id)),
+    verdicts: async (id) => (await verdictReader(context))(await skillOf(id)),
+    async verdict(verdictId) {
+      const verdict = (await verdicts.existing())?.report(verdictId);
+      if (!verdict) throw new MetierError("unknown-verdict", `There is no verdict ${verdictId}.`);
+      return { ...verdict, stored: true };
+    },
+    async transcripts(verdictId, caseId) {
+      const store = await verdicts.existing();
+      return (store?.runs(verdictId) ?? [])
+        .filter((run) => run.caseId === caseId)
+        .sort((a, b) => a.repeat - b.repeat || a.arm.localeCompare(b.arm))
+        .flatMap((run) => store?.detail(verdictId, runKey(run)) ?? []);
+    },
+  };
+}
+
+function inMemory(): VerdictStorage {
+  const store: Verdicts = memoryVerdicts();
+  return { open: async () => store, existing: async () => store, withLock: (_, work) => work() };
+}
+
+function casesOf(skill: Skill): Pick<Trial, "cases" | "problem"> {
+  try {
+    return { cases: ownSuite(skill).cases.length };
+  } catch (error) {
+    return { cases: 0, problem: messageOf(error) };
+  }
+}
