@@ -27,10 +27,11 @@ describe.each(packages)("%s, packed", (folder) => {
     expect(messages.map((message) => formatMessage(message, pkg))).toEqual([]);
   });
 
-  test("holds its licence and README, and no source or test", () => {
+  test("holds its licence, README and API, and no source or test", () => {
     const paths = execFileSync("tar", ["-tzf", tarball], { encoding: "utf8" }).split("\n");
     expect(read("LICENSE")).toBe(readFileSync(join(root, "LICENSE"), "utf8"));
     expect(read("README.md")).toContain(`# @metier/${basename(folder)}`);
+    expect(read("API.md")).toContain(`# The API of @metier/${basename(folder)}`);
     expect(paths.filter((path) => /^package\/src\/|\.(test|fixture)\./.test(path))).toEqual([]);
   });
 

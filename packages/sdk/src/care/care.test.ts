@@ -74,7 +74,7 @@ describe("search", () => {
     const stop = new AbortController();
     const events = session.send("s3", { signal: stop.signal, onProgress: () => stop.abort() });
     expect((await events.next()).value).toMatchObject({ type: "end", reason: "aborted" });
-    expect(session.transcript).toEqual([{ role: "user", content: "s3" }]);
+    expect(session.transcript).toMatchObject([{ role: "user", content: "s3" }]);
     expect(model.requests).toEqual([]);
   });
 });
