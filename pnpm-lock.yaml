@@ -153,6 +153,28 @@ importers:
         specifier: 8.4.5
         version: 8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(yaml@2.9.1)
 
+  packages/agents:
+    dependencies:
+      '@metier/core':
+        specifier: workspace:^
+        version: link:../core
+      '@metier/evals':
+        specifier: workspace:^
+        version: link:../evals
+      '@metier/tools':
+        specifier: workspace:^
+        version: link:../tools
+      smol-toml:
+        specifier: ^1.4.2
+        version: 1.9.1
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@metier/testkit':
+        specifier: workspace:*
+        version: link:../../scripts/testkit
+
   packages/core:
     dependencies:
       zod:
@@ -2174,6 +2196,10 @@ packages:
     resolution: {integrity: sha512-g9Q1haeby36OSStwb4ntCGGGaKsaVSjQ68fBxoQcutl5fS1vuY18H3wSt3jFyFtrkx+Kz0V1G85A4MyAdDMi2Q==}
     engines: {node: '>=8'}
 
+  smol-toml@1.9.1:
+    resolution: {integrity: sha512-j7WyPdf0CJoutMzMoPLF/bVXHtKZIT9Rb4eGeEbWw8X2t5oirjPgpL+OpaENZrILYaXqYwnVH+qgUwVbl+pUJQ==}
+    engines: {node: '>= 18'}
+
   source-map-js@1.3.0:
     resolution: {integrity: sha512-pdUVfIWcK0kCgK831ibqkZDcL7I9zljjOu0TQFnA+fiQ6y1CYqYB7RkTOHHO45FGMg5P/Mvk/+4ToQ7gAYAL5Q==}
     engines: {node: '>=6.0.0'}
@@ -3956,6 +3982,8 @@ snapshots:
   sisteransi@2.0.1: {}
 
   slash@3.0.0: {}
+
+  smol-toml@1.9.1: {}
 
   source-map-js@1.3.0: {}
 

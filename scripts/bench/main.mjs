@@ -14,6 +14,7 @@ Benchmarks (by default all of them):
   gate        What the gate catches and, with --corpus, how often it is wrong
   evals       How many real eval files are read; needs --corpus
   ledger      How folding a ledger grows with its rows
+  logs        Reading 1 GB of other agents' session logs, against parsing their lines
   companion   50 chats at once in the companion, and its search
 
 Options:
@@ -39,6 +40,7 @@ const BENCHMARKS = {
   gate: ({ corpus }) => runScript("gate.mjs", corpus),
   evals: ({ corpus }) => (corpus ? runScript("evals.mjs", corpus) : skip("It needs --corpus.")),
   ledger: () => runScript("ledger.mjs"),
+  logs: () => runScript("logs.mjs"),
   companion: ({ sizes }) => runScript("companion.mjs", sizes.join()),
 };
 

@@ -1,0 +1,34 @@
+import type { Recorder } from "../events/recorder.ts";
+import type { SkillLoad } from "../events/skill-reads.ts";
+import type { User } from "../user.ts";
+
+/** One line of a log. Its fields are checked only where they are used, since logs run to gigabytes. */
+export type Line = Readonly<Record<string, unknown>>;
+
+/** How one agent writes its session logs. */
+export interface LogFormat {
+  folders(user: User): string[];
+  /** The `type`s of line that it is known to write. */
+  lineTypes: ReadonlySet<unknown>;
+  /** What a line says about its session. A sub-agent's prompts are a model's words, not the user's. */
+  session(line: Line): { cwd: string; isSubagent: boolean } | undefined;
+  /** The loads on a line. Each has a `key` that stays the same where a forked session repeats the line. */
+  loads(line: Line): (SkillLoad & { key?: string })[];
+  /** Adds a line to a transcript. */
+  record(line: Line, recorder: Recorder): void;
+}
+
+/** A value as an object with fields, empty if it is anything else. */
+export function fieldsOf(value: unknown): Line {
+  return isObject(value) ? value : {};
+}
+
+/** The text of a message's content, which is a string or a list of parts. */
+export function textsOf(content: unknown): string[] {
+  const parts: unknown[] = Array.isArray(content) ? content.map((part) => fieldsOf(part).text) : [content];
+  return parts.filter((text) => typeof text === "string");
+}
+
+function isObject(value: unknown): value is Line {
+  return typeof value === "object" && value !== null;
+}
