@@ -82,6 +82,22 @@ test("skills and versioning serve another harness, with nothing but yaml beside 
   for (const text of ["Use for notes.", "release: pass", "Tag it first."]) expect(output).toContain(text);
 });
 
+test("the library installs, scans, promotes and reverts, with no model SDK, MCP or shell on the disk", async () => {
+  const folder = scratchFolder({
+    "package.json": "{}",
+    "manager.mjs": readFileSync(join(root, "scripts/install/manager.mjs")),
+    "source/notes/SKILL.md": skillText("notes"),
+  });
+  await type(`npm install '${tarballs}'/metier-{library,skills,versioning,store,core}.tgz`, folder);
+  const installed = JSON.parse(await type("npm query ':root *'", folder)).map(({ name }) => name);
+  expect(
+    installed.filter((name) => /openai|anthropic|modelcontext|@metier\/(tools|mcp|evals)/.test(name)),
+  ).toEqual([]);
+
+  const output = await type("node manager.mjs ./source", folder, { METIER_HOME: join(folder, "home") });
+  expect(output).toBe("pass\ninstall trial,promote promoted,revert trial\n");
+});
+
 test("every package loads from its tarball, with whole types and the bundled skills", async () => {
   const entries = packages.flatMap((path) => {
     const { name, exports } = JSON.parse(readFileSync(join(root, path, "package.json"), "utf8"));

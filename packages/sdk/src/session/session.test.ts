@@ -116,3 +116,21 @@ test("keeps a web address's password out of the log, however short", async () =>
   expect(log).toContain("https://me:[masked]@example.com/a.git, not http://localhost:3000/@me");
   expect(log).not.toContain("hunter2");
 });
+
+test("another project's session can be read, and not resumed", async () => {
+  const { session, user } = await setUp();
+  await say(session, "Hello.");
+  const { runtime } = await setUp({ user, cwd: user.home });
+  expect(await runtime.sessions.read(session.id)).toHaveLength(2);
+  await expect(runtime.sessions.resume(session.id)).rejects.toMatchObject({
+    code: "elsewhere",
+    message: expect.stringContaining(user.project),
+  });
+});
+
+test("a warning comes with its code", async () => {
+  const codes = [];
+  const project = { ".metier/config.yaml": "model: other" };
+  await setUp({ project, onWarning: (_, code) => codes.push(code) });
+  expect(codes).toEqual(["needs-trust"]);
+});
