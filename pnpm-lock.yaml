@@ -280,9 +280,19 @@ importers:
       '@metier/core':
         specifier: workspace:^
         version: link:../core
+      eventsource-parser:
+        specifier: ^3.1.1
+        version: 3.1.1
       openai:
         specifier: ^6.49.0
         version: 6.49.0(zod@4.6.7)
+      undici:
+        specifier: ^7.30.5
+        version: 7.30.5
+    devDependencies:
+      '@metier/testkit':
+        specifier: workspace:*
+        version: link:../../scripts/testkit
 
   packages/sdk:
     dependencies:
@@ -2288,6 +2298,10 @@ packages:
   undici-types@6.21.0:
     resolution: {integrity: sha512-iwDZqg0QAGrg9Rav5H4n0M64c3mkR59cJ6wQp+7C4nI0gsmExaedaYLNO44eT4AtBBwjbTiGPMlt2Md0T9H9JQ==}
 
+  undici@7.30.5:
+    resolution: {integrity: sha512-i3Q7zyqV+qOwVSWUtILr0mXTQt0oUevFobbyCKiQ2MZKgYufbel4+RtdTcfvFt89g0kIaLkTzuYsNZNrUNnwHA==}
+    engines: {node: '>=20.18.1'}
+
   universalify@0.1.2:
     resolution: {integrity: sha512-rBJeI5CXAlmy1pV+617WB9J63U6XcazHHF2f2dbJix4XzpUF0RS3Zbj0FGIOCAva5P/d/GBOYaACQ1w+0azUkg==}
     engines: {node: '>= 4.0.0'}
@@ -4084,6 +4098,8 @@ snapshots:
   uc.micro@3.0.0: {}
 
   undici-types@6.21.0: {}
+
+  undici@7.30.5: {}
 
   universalify@0.1.2: {}
 

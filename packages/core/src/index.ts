@@ -31,6 +31,7 @@ export {
   type ModelEvent,
   type ModelReply,
   type ModelRequest,
+  type ModelWarning,
   type Usage,
 } from "./model/model.ts";
 export { withoutReasoning } from "./model/reasoning.ts";

@@ -1,5 +1,6 @@
-import { expect, it } from "vitest";
-import { ask, refuse, says, serve, stream } from "./server.fixture.ts";
+import { describe, expect, it } from "vitest";
+import { APIS } from "./index.ts";
+import { ask, ok, picky, refuse, serve } from "./server.fixture.ts";
 
 const schema = {
   type: "object",
@@ -7,31 +8,41 @@ const schema = {
   required: ["skill"],
   additionalProperties: false,
 };
-const message = stream(
-  { type: "message_start", message: { usage: {} } },
-  { type: "content_block_start", index: 0, content_block: { type: "text", text: "{}" } },
-  { type: "message_stop" },
-);
 
 it.each([
-  {
-    api: "openai",
-    field: "response_format",
-    sent: { type: "json_schema", json_schema: { name: "reply", strict: true, schema } },
-    complaint: "This response_format type is unavailable now",
-    answer: says("{}"),
-  },
-  {
-    api: "anthropic",
-    field: "output_config",
-    sent: { format: { type: "json_schema", schema } },
-    complaint: "output_config: Extra inputs are not permitted",
-    answer: message,
-  },
-] as const)("asks $api for structured output, until it refuses", async ({ api, field, sent, ...server }) => {
-  const { requests, ...models } = await serve(refuse(400, server.complaint), server.answer);
-  const model = models[api]();
-  expect((await ask(model, { replySchema: schema })).message.content).toBe("{}");
+  [
+    "openai",
+    "response_format",
+    { type: "json_schema", json_schema: { name: "reply", strict: true, schema } },
+    "This response_format type is unavailable now",
+  ],
+  [
+    "responses",
+    "text",
+    { format: { type: "json_schema", name: "reply", strict: true, schema } },
+    "Invalid parameter: 'text.format' of type 'json_schema' is not supported with this model.",
+  ],
+  [
+    "anthropic",
+    "output_config",
+    { format: { type: "json_schema", schema } },
+    "output_config: Extra inputs are not permitted",
+  ],
+])("asks %s for structured output, until it refuses", async (api, field, sent, complaint) => {
+  const server = await serve(refuse(400, complaint), ok);
+  const model = server[api]();
+  expect((await ask(model, { replySchema: schema })).message.content).toBe("Ok");
   await ask(model, { replySchema: schema });
-  expect(requests.map(({ body }) => body[field])).toEqual([sent, undefined, undefined]);
+  expect(server.requests.map(({ body }) => body[field])).toEqual([sent, undefined, undefined]);
+});
+
+describe.each(APIS)("%s", (api) => {
+  it("gets a temperature until it refuses one, and none with reasoning", async () => {
+    const server = await serve(
+      picky(({ body }) => "temperature" in body && "`temperature` is deprecated for this model."),
+    );
+    expect((await ask(server[api](), { temperature: 0 })).message.content).toBe("Ok");
+    await ask(server[api]({ reasoning: "high" }), { temperature: 0 });
+    expect(server.requests.map(({ body }) => body.temperature)).toEqual([0, undefined, undefined]);
+  });
 });

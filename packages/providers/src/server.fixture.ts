@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import type { Message, Model, ModelEvent, ModelRequest } from "@metier/core";
 import { onTestFinished } from "vitest";
-import { anthropicModel, type ModelOptions, openaiModel } from "./index.ts";
+import { anthropicModel, createModel, type ModelOptions, openaiModel } from "./index.ts";
 
 export interface Received {
   url: string;
@@ -36,6 +36,7 @@ export async function serve(...answers: Answer[]) {
     requests,
     close,
     openai: (more?: Partial<ModelOptions>) => openaiModel({ ...options, ...more }),
+    responses: (more?: Partial<ModelOptions>) => createModel({ ...options, ...more, api: "responses" }),
     anthropic: (more?: Partial<ModelOptions>) => anthropicModel({ ...options, ...more }),
   };
 }
@@ -80,6 +81,48 @@ export function delta(fields: object, finish: string | null = null) {
 /** A whole Chat Completions answer. */
 export function says(content: string): Answer {
   return stream(delta({ content }), delta({}, "stop"), DONE);
+}
+
+/** A whole Responses answer. */
+export function responds(...output: object[]): Answer {
+  const items = output.map((item) => ({ type: "response.output_item.done", item }));
+  return stream(...items, { type: "response.completed", response: { status: "completed", output } });
+}
+
+export function outputText(text: string) {
+  return { type: "message", id: "msg_1", role: "assistant", content: [{ type: "output_text", text }] };
+}
+
+/** Says "Ok" in the API that the request is for. */
+export const ok: Answer = (response, received) => {
+  const path = received.url.replace(/\?.*/, "");
+  const message = stream(
+    { type: "content_block_start", index: 0, content_block: { type: "text", text: "Ok" } },
+    { type: "message_stop" },
+  );
+  const answer = path.endsWith("/messages")
+    ? message
+    : path.endsWith("/responses")
+      ? responds(outputText("Ok"))
+      : says("Ok");
+  return answer(response, received);
+};
+
+/** Refuses each request that `complaint` has words for. */
+export function picky(complaint: (request: Received) => string | false | undefined): Answer {
+  return (response, received) => {
+    const words = complaint(received);
+    return (words ? refuse(400, words) : ok)(response, received);
+  };
+}
+
+/** Answers by path, and with 404 elsewhere. */
+export function routes(table: Record<string, Answer>): Answer {
+  return (response, received) =>
+    (table[received.url] ?? table[received.url.replace(/\?.*/, "")] ?? refuse(404, "Not Found"))(
+      response,
+      received,
+    );
 }
 
 export function user(content: string): Message {

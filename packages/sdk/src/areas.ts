@@ -92,6 +92,9 @@ export function config(context: Context): Config {
     trust: async (...args) => (await load()).trust(...args),
     distrust: async (...args) => (await load()).distrust(...args),
     listModels: async (...args) => (await load()).listModels(...args),
+    planProvider: async (...args) => (await load()).planProvider(...args),
+    saveProvider: async (...args) => (await load()).saveProvider(...args),
+    suggestsRouter: async (...args) => (await load()).suggestsRouter(...args),
   };
 }
 

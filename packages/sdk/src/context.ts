@@ -14,6 +14,7 @@ import type { VerdictMark } from "@metier/skills";
 import { resolveModel } from "./config/models.ts";
 import type { Settings, SettingsLayer } from "./config/settings.ts";
 import { SettingsStore } from "./config/store.ts";
+import { windowCache } from "./config/window-cache.ts";
 import { type CountLoad, loadCounter } from "./disclosure/usage.ts";
 import { createLifetime, type Lifetime } from "./lifetime.ts";
 import { type ServerTools, serverTools } from "./mcp/server-tools.ts";
@@ -68,11 +69,10 @@ export function createContext(options: RuntimeOptions = {}): Context {
   });
   const { folders } = library;
   const { home } = folders;
-  const config = new SettingsStore({ ...folders, env }, hostLayer(options, folders), (message) =>
-    warn(message, "settings"),
-  );
+  const config = new SettingsStore({ ...folders, env }, hostLayer(options, folders), warn);
   warnOfGuardedSettings(config, warn);
   const storage = home ? homeStorage({ ...folders, home }, warn) : hostStorage(options.storage?.sessions);
+  const windows = windowCache(home?.metier);
   const lifetime = createLifetime();
 
   const context: Context = {
@@ -98,7 +98,7 @@ export function createContext(options: RuntimeOptions = {}): Context {
     model(name) {
       const own = typeof options.model === "object" ? options.model : undefined;
       if (own && (name === undefined || name === own.id)) return own;
-      return resolveModel(name ?? context.settings.model, context.settings, env);
+      return resolveModel(name ?? context.settings.model, context.settings, env, windows);
     },
     async verdictsOf(skills, view) {
       const { verdicts } = storage;

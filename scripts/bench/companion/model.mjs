@@ -17,6 +17,7 @@ export const wordsFor = (task) => Array.from({ length: WORDS }, (_, index) => `$
 export async function startModel(count, skill) {
   const waiting = [];
   const server = createServer(async (request, response) => {
+    if (request.method !== "POST") return response.writeHead(404).end();
     const { messages } = await json(request);
     const [task] = /task-\d+/.exec(messages.find(({ role }) => role === "user").content);
     response.writeHead(200, { "content-type": "text/event-stream" });

@@ -1,5 +1,6 @@
 export { type Endpoint, type EndpointReply, startEndpoint } from "./endpoint.ts";
 export { hasProgram } from "./programs.ts";
+export { selfSignedCertificate, startProxy } from "./proxy.ts";
 export { skillsRepository } from "./repository.ts";
 export { git, scratchFolder, skillText, writeFiles } from "./scratch.ts";
 export { treeAt } from "./tree.ts";

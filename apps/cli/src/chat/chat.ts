@@ -7,7 +7,7 @@ import { commandIn, completionsOf } from "./commands.ts";
 import { failure, note, said } from "./entries.ts";
 import { Meter } from "./meter.ts";
 import { earlierMessages, opening, replay } from "./opening.ts";
-import { chooseModel } from "./setup.ts";
+import { chooseModel, suggestRouter } from "./setup.ts";
 import { indexing, Turn, WORKING } from "./turn.ts";
 import type { View } from "./view.ts";
 
@@ -120,6 +120,7 @@ export class Chat {
     this.#flags = { ...this.#flags, model };
     if (!isFirst) view.print(note(`Using ${model}. To keep it: metier config set model ${model}`));
     else if (named) await save();
+    await suggestRouter(runtime, view, model);
   }
 
   /** Leaves this session for a saved one, or for a new one. The model and auto mode carry over. */

@@ -1,4 +1,4 @@
-import { type ConfigReport, describeError, parseEndpoint, type Runtime } from "@metier/sdk";
+import { type ConfigReport, describeError, type ProviderPlan, type Runtime } from "@metier/sdk";
 import { plain } from "../terminal/text.ts";
 import { note, warning } from "./entries.ts";
 import type { Choice, View } from "./view.ts";
@@ -16,7 +16,7 @@ export async function chooseModel(runtime: Runtime, view: View): Promise<string 
     { value: "other", label: "another server", description: "llama.cpp, vLLM, LM Studio, OpenRouter, …" },
   ]);
   if (!picked) return undefined;
-  const provider = await settleEndpoint(runtime, view, picked, providers);
+  const provider = await setUpProvider(runtime, view, picked);
   const model = provider && (await askModel(runtime, view, provider));
   return model ? `${provider}:${model}` : undefined;
 }
@@ -27,34 +27,33 @@ function providerChoice(provider: Provider): Choice<Provider> {
   return { value: provider, label: plain(name), description: plain(baseUrl + key) };
 }
 
-// A provider that has a key keeps its address, so that the key never follows it elsewhere.
-async function settleEndpoint(
+/** Asks where a provider is, and saves that. One with credentials keeps its address. Resolves to its name. */
+async function setUpProvider(
   { config }: Runtime,
   view: View,
   picked: Provider | "other",
-  providers: Provider[],
 ): Promise<string | undefined> {
-  if (picked !== "other" && picked.apiKeyEnv) return picked.name;
-  const url = await askEndpoint(view, picked === "other" ? LOCAL_SERVER : plain(picked.baseUrl));
-  if (!url) return undefined;
-  if (picked !== "other") {
-    if (url.href !== picked.baseUrl) await config.set(`providers.${picked.name}.baseUrl`, url.href);
-    return picked.name;
-  }
-  const name = providers.find(({ baseUrl }) => baseUrl === url.href)?.name ?? freeName(url, providers);
-  const keyName = url.protocol === "https:" ? await askKeyName(view) : "";
+  const known = picked === "other" ? undefined : picked;
+  if (known?.fixedAddress || known?.apiKeyEnv || known?.headers) return known.name;
+  const plan = await askEndpoint(config, view, known);
+  if (!plan) return undefined;
+  const keyName = !known && plan.baseUrl.startsWith("https:") ? await askKeyName(view) : "";
   if (keyName === undefined) return undefined;
-  await config.set(`providers.${name}.baseUrl`, url.href);
-  if (keyName) await config.set(`providers.${name}.apiKeyEnv`, keyName);
-  return name;
+  await config.saveProvider({ ...plan, apiKeyEnv: keyName || plan.apiKeyEnv });
+  return plan.name;
 }
 
-async function askEndpoint(view: View, fallback: string): Promise<URL | undefined> {
-  const typed = await view.ask("Its endpoint?", fallback);
-  const url = typed && parseEndpoint(typed);
-  if (url || typed === undefined) return url || undefined;
-  view.print(warning(`That is not an address, such as ${LOCAL_SERVER}.`));
-  return askEndpoint(view, fallback);
+async function askEndpoint(
+  config: Runtime["config"],
+  view: View,
+  known?: Provider,
+): Promise<ProviderPlan | undefined> {
+  const typed = await view.ask("Its endpoint?", known ? plain(known.baseUrl) : LOCAL_SERVER);
+  if (typed === undefined) return undefined;
+  return config.planProvider(typed, known?.name).catch((error) => {
+    view.print(warning(describeError(error).message));
+    return askEndpoint(config, view, known);
+  });
 }
 
 async function askKeyName(view: View): Promise<string | undefined> {
@@ -86,10 +85,12 @@ async function askModel({ config }: Runtime, view: View, provider: string): Prom
   return picked === "" ? view.ask("The model's name?") : picked;
 }
 
-function freeName({ hostname }: URL, providers: Provider[]): string {
-  const stem = /([a-z][\w-]*)\.[a-z]+$/.exec(hostname)?.[1] ?? "local";
-  const isTaken = (name: string): boolean => providers.some((provider) => provider.name === name);
-  let name = stem;
-  for (let number = 2; isTaken(name); number++) name = `${stem}${number}`;
-  return name;
+/** Tells the user of a small local model about the router, which is off by default. */
+export async function suggestRouter({ config }: Runtime, view: View, model: string): Promise<void> {
+  if (!(await config.suggestsRouter(model))) return;
+  view.print(
+    note(
+      "A model this small seldom picks a skill by itself. To have one picked before each turn: metier config set skills.router true",
+    ),
+  );
 }

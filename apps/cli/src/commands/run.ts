@@ -2,6 +2,7 @@ import { fstatSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import type { Command } from "@commander-js/extra-typings";
 import type { SessionEvent } from "@metier/sdk";
+import { Meter } from "../chat/meter.ts";
 import { interruption, libraryCommand, withRuntime, wrongCall } from "../command.ts";
 import { openSession, withSessionFlags } from "../session-flags.ts";
 import { printError, printJson, printNote, printWarning } from "../terminal/output.ts";
@@ -33,16 +34,19 @@ export function register(program: Command): void {
           onProgress: ({ done, total }) =>
             done < total ? indexing.update(`Indexing skills: ${done} of ${total}`) : indexing.done(),
         });
+        const meter = new Meter();
         let warned = false;
         for await (const event of events) {
           // Asked once the turn has read the library, so that a large one is not read twice.
           const problems = !warned && problemsLine(await session.overview());
           if (problems) printWarning(problems);
           warned = true;
+          meter.count(event);
           if (flags.json) printJson(event, 0);
           else narrate(event);
           if (event.type === "end" && event.reason !== "done") process.exitCode = 1;
         }
+        if (!flags.json && meter.hasCached) printNote(`· Tokens: ${meter.usage}`);
       }),
     );
 }

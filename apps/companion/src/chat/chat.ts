@@ -117,6 +117,15 @@ export class Chat {
   #show(event: SessionEvent): void {
     const change = changeFor(event, this.view.entries);
     if (change) this.#change(change);
+    if (event.type !== "reply" || !event.usage) return;
+    const { input = 0, cached = 0, output = 0 } = this.view.tokens ?? {};
+    const { inputTokens, cachedTokens = 0, outputTokens } = event.usage;
+    const tokens = {
+      input: input + inputTokens,
+      cached: cached + cachedTokens,
+      output: output + outputTokens,
+    };
+    this.#change({ set: { tokens } });
   }
 
   #change(change: ChatChange): void {

@@ -27,6 +27,8 @@ export interface ChatView {
   entries: Entry[];
   running: boolean;
   approvals: Approval[];
+  /** The tokens used since the chat was opened. `cached` is the part of `input` that came from the prompt cache. */
+  tokens?: { input: number; cached: number; output: number };
 }
 
 /** New values for some of a view, an entry set in its place, or more text for the last entry. */

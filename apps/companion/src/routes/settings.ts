@@ -9,6 +9,7 @@ const modelChoice = connectionSchema.extend({ model: z.string().trim().min(1, "m
 const choice = z.discriminatedUnion("key", [
   z.object({ key: z.literal("approval.mode"), value: z.enum(["ask", "auto"]) }),
   z.object({ key: z.literal("learning"), value: z.enum(["off", "auto"]) }),
+  z.object({ key: z.literal("skills.router"), value: z.boolean() }),
 ]);
 
 export function settingsRoutes(companion: Companion) {
@@ -22,7 +23,7 @@ export function settingsRoutes(companion: Companion) {
         ...choicesIn(report),
         home: companion.home,
         projectRoot,
-        providers: report.providers.map((provider) => providerView(companion, report, provider)),
+        providers: report.providers.map((provider) => providerView(companion, provider)),
         trust: { ...trust, settings: guarded },
         grants,
         warnings: companion.workspace.warnings
@@ -39,8 +40,7 @@ export function settingsRoutes(companion: Companion) {
     )
     .post("/model", input("json", modelChoice), async (c) => {
       const { model, ...connection } = c.req.valid("json");
-      await saveConnection(companion, connection, model);
-      return c.json({});
+      return c.json({ suggestsRouter: await saveConnection(companion, connection, model) });
     })
     .post("/forget-key", input("json", z.object({ variable: z.string() })), (c) => {
       companion.setKey(c.req.valid("json").variable, undefined);

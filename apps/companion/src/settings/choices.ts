@@ -4,13 +4,16 @@ export interface Choices {
   model?: string;
   approvalMode: "ask" | "auto";
   learning: "off" | "auto";
+  router: boolean;
   /** For each of these that something stronger than the user's own file sets, what does. */
   overridden: Partial<Record<string, string>>;
 }
 
 /** The settings that the app lets a person choose, as they are in force. */
 export function choicesIn({ settings }: ConfigReport): Choices {
-  const chosen = settings.filter(({ key }) => ["model", "approval.mode", "learning"].includes(key));
+  const chosen = settings.filter(({ key }) =>
+    ["model", "approval.mode", "learning", "skills.router"].includes(key),
+  );
   const values = new Map(chosen.map(({ key, value }) => [key, value]));
   const model = values.get("model");
   const stronger = chosen.filter(({ source }) => source !== "default" && source !== "user");
@@ -18,6 +21,7 @@ export function choicesIn({ settings }: ConfigReport): Choices {
     model: typeof model === "string" ? model : undefined,
     approvalMode: values.get("approval.mode") === "auto" ? "auto" : "ask",
     learning: values.get("learning") === "auto" ? "auto" : "off",
+    router: values.get("skills.router") === true,
     overridden: Object.fromEntries(stronger.map(({ key, source }) => [key, source])),
   };
 }

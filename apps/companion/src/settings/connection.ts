@@ -1,10 +1,6 @@
-import { tmpdir } from "node:os";
-import { type ConfigReport, createRuntime, MetierError, parseEndpoint, type Runtime } from "@metier/sdk";
+import { type ConfigReport, MetierError, type ProviderPlan } from "@metier/sdk";
 import * as z from "zod";
 import type { Companion } from "../companion.ts";
-
-/** Their keys are for their own addresses, so another address is another provider. */
-const HOSTED = ["openai", "anthropic"];
 
 /** A provider as a person has filled it in. Without a key, the one that it has stays. */
 export const connectionSchema = z.object({
@@ -19,7 +15,6 @@ export const connectionSchema = z.object({
 
 type Connection = z.infer<typeof connectionSchema>;
 type Provider = ConfigReport["providers"][number];
-type Resolved = { baseUrl: string; variable: string; key?: string; known?: Provider };
 
 /** What the page may know of a provider: where its key comes from, and never the key. */
 export interface ProviderView {
@@ -30,81 +25,45 @@ export interface ProviderView {
   key: "environment" | "saved" | "none";
 }
 
-export function providerView(companion: Companion, report: ConfigReport, provider: Provider): ProviderView {
-  const { name, baseUrl, apiKeyEnv, hasKey } = provider;
-  const inherited = Boolean(apiKeyEnv && companion.launchEnv[apiKeyEnv]);
+export function providerView({ launchEnv }: Pick<Companion, "launchEnv">, provider: Provider): ProviderView {
+  const { name, baseUrl, apiKeyEnv, hasKey, fixedAddress = false } = provider;
+  const inherited = Boolean(apiKeyEnv && launchEnv[apiKeyEnv]);
   const key = inherited ? "environment" : hasKey ? "saved" : "none";
-  // The app writes the user's file, which the project's would override.
-  const isProjects = report.settings.some(
-    (setting) => setting.key.startsWith(`providers.${name}.`) && setting.source === "project",
-  );
-  const fixedAddress = HOSTED.includes(name) || inherited || isProjects;
-  return { name, baseUrl, fixedAddress, keyVariable: apiKeyEnv, key };
+  return { name, baseUrl, fixedAddress: fixedAddress || inherited, keyVariable: apiKeyEnv, key };
 }
 
 /** Asks the endpoint for its models, and saves nothing. */
 export async function testConnection(companion: Companion, connection: Connection): Promise<string[]> {
-  const { provider } = connection;
-  return tryOut(provider, await resolve(companion, connection), ({ config }) => config.listModels(provider));
+  const { plan, variable, key } = await planConnection(companion, connection);
+  return companion.workspace.runtime.config.listModels({ ...plan, apiKeyEnv: variable }, { key });
 }
 
+/** Saves the provider, its key and the model. Resolves to whether `skills.router` would help that model. */
 export async function saveConnection(
   companion: Companion,
   connection: Connection,
   model: string,
-): Promise<void> {
+): Promise<boolean> {
   const { config } = companion.workspace.runtime;
-  const { provider } = connection;
-  const resolved = await resolve(companion, connection);
-  const { baseUrl, variable, known } = resolved;
-  // Opening a session sends nothing, and fails as the first chat would for want of a key.
-  await tryOut(provider, resolved, ({ sessions }) => sessions.create({ model: `${provider}:${model}` }));
-  if (known?.baseUrl !== baseUrl) {
-    companion.setKey(variable, undefined);
-    if (known?.apiKeyEnv) await config.set(`providers.${provider}.apiKeyEnv`, variable);
-    await config.set(`providers.${provider}.baseUrl`, baseUrl);
-  }
-  if (connection.key) {
-    if (!known?.apiKeyEnv) await config.set(`providers.${provider}.apiKeyEnv`, variable);
-    companion.setKey(variable, connection.key);
-  }
-  await config.set("model", `${provider}:${model}`);
+  const { plan, variable, key } = await planConnection(companion, connection);
+  if (plan.needsKey && !key) throw new MetierError("no-key", `The provider ${plan.name} needs a key.`);
+  if (plan.isNewAddress) companion.setKey(variable, undefined);
+  await config.saveProvider(connection.key ? { ...plan, apiKeyEnv: variable } : plan);
+  if (connection.key) companion.setKey(variable, connection.key);
+  await config.set("model", `${plan.name}:${model}`);
+  return config.suggestsRouter(`${plan.name}:${model}`);
 }
 
-/** Runs `work` in a runtime that knows only this provider, and stores nothing. */
-async function tryOut<Result>(
-  provider: string,
-  { baseUrl, variable, key, known }: Resolved,
-  work: (runtime: Runtime) => Promise<Result>,
-): Promise<Result> {
-  const runtime = await createRuntime({
-    cwd: tmpdir(),
-    storage: {},
-    env: { [variable]: key },
-    settings: { providers: { [provider]: { baseUrl, api: known?.api, apiKeyEnv: variable } } },
-  });
-  return work(runtime).finally(() => runtime.close());
-}
-
-/** A key never follows its provider to a new address. Nor does its variable, which another provider may share. */
-async function resolve(
+/** A key that is typed into the app is kept under a variable of the provider's own, unless it names one already. */
+async function planConnection(
   companion: Companion,
-  { provider, baseUrl: typed, key }: Connection,
-): Promise<Resolved> {
-  const report = await companion.workspace.runtime.config.show();
-  const known = report.providers.find(({ name }) => name === provider);
-  const ownVariable = `METIER_${provider.toUpperCase().replace(/\W/g, "_")}_API_KEY`;
-  const baseUrl = parseEndpoint(typed)?.href;
-  if (!baseUrl)
-    throw new MetierError("bad-request", "That is not an address, such as http://localhost:8080/v1.");
-  if (known && parseEndpoint(known.baseUrl)?.href === baseUrl) {
-    const variable = known.apiKeyEnv ?? ownVariable;
-    return { baseUrl: known.baseUrl, variable, key: key || companion.env[variable], known };
-  }
-  if (known && providerView(companion, report, known).fixedAddress)
-    throw new MetierError(
-      "fixed-address",
-      `The address of ${provider} cannot be changed here. Choose Custom.`,
-    );
-  return { baseUrl, variable: ownVariable, key, known };
+  { provider: name, baseUrl, key }: Connection,
+): Promise<{ plan: ProviderPlan; variable: string; key: string }> {
+  const { config } = companion.workspace.runtime;
+  const plan = await config.planProvider(baseUrl, name);
+  const known = (await config.show()).providers.find((provider) => provider.name === name);
+  if (plan.isNewAddress && known && providerView(companion, known).fixedAddress)
+    throw new MetierError("fixed-address", `The address of ${name} cannot be changed here. Choose Custom.`);
+  const variable = plan.apiKeyEnv ?? `METIER_${name.toUpperCase().replace(/\W/g, "_")}_API_KEY`;
+  return { plan, variable, key: key || (plan.apiKeyEnv && companion.env[variable]) || "" };
 }

@@ -1,4 +1,4 @@
-import type { Model, ModelRequest } from "../model/model.ts";
+import { type Model, type ModelRequest, workingWindow } from "../model/model.ts";
 import { estimateTokens } from "../model/tokens.ts";
 import type { Conversation } from "../session/conversation.ts";
 import { chooseKept } from "./keep.ts";
@@ -23,7 +23,7 @@ export function contextTokens(conversation: Conversation, prompt: Prompt): numbe
 }
 
 export function isNearlyFull(model: Model, conversation: Conversation, prompt: Prompt): boolean {
-  const { contextWindow = Infinity } = model;
+  const contextWindow = workingWindow(model);
   const fixed = promptTokens(prompt) * conversation.tokenRatio;
   return fixed < contextWindow && contextTokens(conversation, prompt) > fixed + roomIn(contextWindow, fixed);
 }
@@ -50,7 +50,7 @@ export async function compact(
   if (messages.length < 2) return undefined;
   const before = contextTokens(conversation, prompt);
   const roomy = Math.max(before * 2, 16_000);
-  const window = Math.min(model.contextWindow ?? Infinity, overflowed ? before * 0.9 : roomy) / tokenRatio;
+  const window = Math.min(workingWindow(model), overflowed ? before * 0.9 : roomy) / tokenRatio;
   const free = roomIn(window, promptTokens(prompt));
 
   const { task, attachments, dropped, tail } = chooseKept(messages, free * 0.65);

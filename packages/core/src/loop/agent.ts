@@ -1,7 +1,7 @@
 import { ApprovalPolicy } from "../approval/policy.ts";
 import { compact, contextTokens, isNearlyFull, type Prompt, promptTokens } from "../compaction/compact.ts";
 import { describeError, MetierError } from "../error.ts";
-import { type Model, ModelError, type ModelReply, unfinishedStream } from "../model/model.ts";
+import { type Model, ModelError, type ModelReply, unfinishedStream, workingWindow } from "../model/model.ts";
 import { estimateTokens } from "../model/tokens.ts";
 import type { Conversation } from "../session/conversation.ts";
 import type { Tool } from "../tool/tool.ts";
@@ -40,6 +40,7 @@ export async function* runAgent(options: AgentOptions): AsyncGenerator<AgentEven
 }
 
 async function* steps(turn: Turn): AsyncGenerator<AgentEvent, void> {
+  yield* (await turn.model.lookUp?.(turn.signal)) ?? [];
   for (let step = 0; step < turn.maxSteps; step++) {
     turn.signal.throwIfAborted();
     const { system, tools } = await turn.prepare();
@@ -65,11 +66,12 @@ async function* steps(turn: Turn): AsyncGenerator<AgentEvent, void> {
   );
 }
 
-function* warnOfSize({ contextWindow = Infinity }: Model, prompt: Prompt): Generator<AgentEvent, void> {
+function* warnOfSize(model: Model, prompt: Prompt): Generator<AgentEvent, void> {
+  const contextWindow = workingWindow(model);
   const tokens = promptTokens(prompt);
   if (tokens < contextWindow * 0.75) return;
   const message = `The system prompt and tools take about ${tokens} of the window's ${contextWindow} tokens. Shorten the instructions, or use a larger window.`;
-  yield { type: "warning", message };
+  yield { type: "warning", code: "large-prompt", message };
 }
 
 function* conclude({ message, stop }: ModelReply): Generator<AgentEvent, void> {
@@ -78,7 +80,8 @@ function* conclude({ message, stop }: ModelReply): Generator<AgentEvent, void> {
       "output-limit",
       "The reply was cut by the model's length limit. Ask it to continue.",
     );
-  if (!message.content.trim()) yield { type: "warning", message: "The model ended with an empty reply." };
+  if (!message.content.trim())
+    yield { type: "warning", code: "empty-reply", message: "The model ended with an empty reply." };
 }
 
 async function* askWithinWindow(turn: Turn, prompt: Prompt): AsyncGenerator<AgentEvent, ModelReply> {
@@ -90,6 +93,8 @@ async function* askWithinWindow(turn: Turn, prompt: Prompt): AsyncGenerator<Agen
     const overflowed = error instanceof ModelError && error.code === "context-overflow";
     const late = overflowed && (await compact(turn, prompt, { overflowed }));
     if (!late) throw error;
+    // The window can fill up in the middle of a reply, and a host has by then shown its start.
+    if (turn.answer) yield { type: "retry", attempt: 1, delayMs: 0, reason: "The context window is full." };
     yield { type: "compaction", ...late };
     return yield* ask(turn, prompt);
   }

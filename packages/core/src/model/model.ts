@@ -14,6 +14,8 @@ export interface ModelRequest {
   messages: readonly Message[];
   tools: readonly ToolDefinition[];
   maxOutputTokens?: number;
+  /** Left out for a model that refuses it, or that was asked to reason. */
+  temperature?: number;
   /** A JSON Schema for the reply's text. Not every server enforces it, so check the reply all the same. */
   replySchema?: Record<string, unknown>;
 }
@@ -32,21 +34,37 @@ export interface ModelReply {
   usage?: Usage;
 }
 
+/** A problem that does not stop the work. Match its `code`, not its text. */
+export interface ModelWarning {
+  type: "warning";
+  code?: string;
+  message: string;
+}
+
 /** What a model streams. `retry` voids the text before it; `reply` comes last. */
 export type ModelEvent =
   | { type: "text"; text: string }
   | { type: "reasoning"; text: string }
   | { type: "retry"; attempt: number; delayMs: number; reason: string }
-  | { type: "warning"; message: string }
+  | ModelWarning
   | ({ type: "reply" } & ModelReply);
 
 /** The port to a language model. A stream ends with a `reply` or throws; once aborted, it throws. */
 export interface Model {
   /** `provider:model`. */
   readonly id: string;
-  /** In tokens, where known. */
+  /** In tokens, where known. The loop assumes 128,000 where it is not. */
   readonly contextWindow?: number;
+  /** Asks the server about the model before a turn, which may set `contextWindow`. Gives each warning once. */
+  lookUp?(signal: AbortSignal): Promise<ModelWarning[]>;
   stream(request: ModelRequest, signal: AbortSignal): AsyncIterable<ModelEvent>;
+}
+
+const ASSUMED_WINDOW = 128_000;
+
+/** The window that a conversation is kept within. */
+export function workingWindow({ contextWindow }: Model): number {
+  return contextWindow ?? ASSUMED_WINDOW;
 }
 
 type ModelErrorCode =

@@ -15,7 +15,10 @@ const SESSION_ID = /^[\w-]+$/;
 const HEADER_BYTES = 8_192;
 
 /** Keeps each session as one append-only JSONL file, readable by its owner alone. */
-export function fileSessionStore(folder: string, warn: (message: string) => void = () => {}): SessionStore {
+export function fileSessionStore(
+  folder: string,
+  warn: (message: string, code: string) => void = () => {},
+): SessionStore {
   const fileOf = (id: string) => {
     if (SESSION_ID.test(id)) return join(folder, `${id}.jsonl`);
     throw new MetierError("unknown-session", `"${id}" is not a session's id.`);
@@ -35,7 +38,8 @@ export function fileSessionStore(folder: string, warn: (message: string) => void
         if (entry?.type === "session" && entry.v > SESSION_FORMAT) {
           throw new MetierError("newer-format", `${file} was written by a newer Metier. Upgrade to open it.`);
         }
-        if (!entry && line.trim()) warn(`${file}:${index + 1} was cut short or damaged, and is left out.`);
+        if (!entry && line.trim())
+          warn(`${file}:${index + 1} was cut short or damaged, and is left out.`, "damaged-session");
         return entry ?? [];
       });
     },
@@ -48,7 +52,7 @@ export function fileSessionStore(folder: string, warn: (message: string) => void
           const summary = await summarize(schema, join(folder, name));
           if (summary) summaries.push(summary);
         } catch (error) {
-          warn(`A session is left out: ${messageOf(error)}`);
+          warn(`A session is left out: ${messageOf(error)}`, "unreadable-session");
         }
       }
       return summaries.sort((a, b) => b.updatedAt.localeCompare(a.updatedAt));

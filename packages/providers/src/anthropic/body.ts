@@ -2,30 +2,33 @@ import type { Anthropic } from "@anthropic-ai/sdk/client";
 import { type AssistantMessage, type Message, type ModelRequest, messageText } from "@metier/core";
 import { type Fields, fieldsOf, listOf, parseJson, textOf } from "../json.ts";
 import type { ModelOptions } from "../options.ts";
+import { effortFor, type Replays, temperatureFor } from "../request/adapter.ts";
+import type { MessagesQuirk } from "./quirks.ts";
+import { thinkingFields } from "./thinking.ts";
 
 type Block = Anthropic.ContentBlockParam;
 type Turn = { role: "user" | "assistant"; content: Block[] };
 
-/** What a model has been found to refuse. */
-export interface Limits {
+/** What has been learned of a model. */
+interface Learned {
   outputTokens: number;
-  /** The `replay` of each message whose thinking no longer goes back. */
-  staleThinking: WeakSet<object>;
-  rejectsReplySchema?: boolean;
+  replays: Replays;
+  quirks: ReadonlySet<MessagesQuirk>;
 }
 
 const CACHE = { type: "ephemeral" } as const;
 
 /** The request for one reply, with cache breakpoints after the system prompt and on the last two user turns. */
 export function messagesBody(
-  { id, model }: ModelOptions,
-  { system, messages, tools, maxOutputTokens = Infinity, replySchema }: ModelRequest,
-  { outputTokens, staleThinking, rejectsReplySchema }: Limits,
+  options: ModelOptions,
+  request: ModelRequest,
+  { outputTokens, replays, quirks }: Learned,
 ): Anthropic.MessageCreateParamsStreaming {
+  const { system, messages, tools, maxOutputTokens = Infinity, replySchema } = request;
   const turns: Turn[] = [];
   for (const message of withValidIds(messages)) {
     const role = message.role === "assistant" ? "assistant" : "user";
-    const content = blocksOf(message, (replay) => replay.model === id && !staleThinking.has(replay));
+    const content = blocksOf(message, replays);
     const last = turns.at(-1);
     if (last?.role === role) last.content.push(...content);
     else if (content.length > 0) turns.push({ role, content });
@@ -36,21 +39,25 @@ export function messagesBody(
     const block = content.at(-1);
     if (block?.type === "text" || block?.type === "tool_result") block.cache_control = CACHE;
   }
-  const body: Anthropic.MessageCreateParamsStreaming = {
-    model,
-    max_tokens: Math.min(maxOutputTokens, outputTokens),
+  const maxTokens = Math.min(maxOutputTokens, outputTokens);
+  // Anthropic has retired the temperature, which llama.cpp and other servers of this API still take.
+  const body: Anthropic.MessageCreateParamsStreaming & { temperature?: number } = {
+    model: options.model,
+    max_tokens: maxTokens,
     messages: turns,
     stream: true,
+    ...thinkingFields(effortFor(options, request), maxTokens, quirks),
   };
   if (system.trim()) body.system = [{ type: "text", text: system, cache_control: CACHE }];
-  if (replySchema && !rejectsReplySchema)
-    body.output_config = { format: { type: "json_schema", schema: replySchema } };
+  if (replySchema && !quirks.has("rejects-reply-schema"))
+    body.output_config = { ...body.output_config, format: { type: "json_schema", schema: replySchema } };
   if (tools.length > 0)
     body.tools = tools.map(({ name, description, parameters }) => ({
       name,
       description,
       input_schema: { ...parameters, type: "object" },
     }));
+  if (!quirks.has("rejects-temperature")) body.temperature = temperatureFor(options, request);
   return body;
 }
 
@@ -72,7 +79,7 @@ function withValidIds(messages: readonly Message[]): Message[] {
   });
 }
 
-function blocksOf(message: Message, goesBack: (replay: { model: string }) => boolean): Block[] {
+function blocksOf(message: Message, replays: Replays): Block[] {
   switch (message.role) {
     case "user":
       return textBlocks(messageText(message));
@@ -81,7 +88,7 @@ function blocksOf(message: Message, goesBack: (replay: { model: string }) => boo
       return [{ type: "tool_result", tool_use_id: message.callId, content, is_error: message.isError }];
     }
     case "assistant":
-      return assistantBlocks(message, message.replay && goesBack(message.replay) ? message.replay.data : []);
+      return assistantBlocks(message, replays.dataOf(message));
   }
 }
 

@@ -6,9 +6,11 @@ import type {
 } from "openai/resources/chat/completions";
 import { fieldsOf, isFields, parseJson } from "../json.ts";
 import type { ModelOptions } from "../options.ts";
-import type { Quirk } from "./quirks.ts";
+import { effortFor, temperatureFor } from "../request/adapter.ts";
+import { withCacheMarks } from "./cache.ts";
+import type { ChatQuirk } from "./quirks.ts";
 
-type Quirks = ReadonlySet<Quirk>;
+type Quirks = ReadonlySet<ChatQuirk>;
 
 /** What Gemini accepts in place of a signature on a call that another model made. */
 const FOREIGN_CALL = { google: { thought_signature: "skip_thought_signature_validator" } };
@@ -16,16 +18,21 @@ const NO_REPLY = "(interrupted)";
 
 /** The request for one reply, with exactly one system message, first. */
 export function chatBody(
-  { id, model }: ModelOptions,
-  { system, messages, tools, maxOutputTokens, replySchema }: ModelRequest,
+  options: ModelOptions,
+  request: ModelRequest,
   quirks: Quirks,
 ): ChatCompletionCreateParamsStreaming {
+  const { id, model } = options;
+  const { system, messages, tools, maxOutputTokens, replySchema } = request;
   const turns = alternating(messages, quirks).map((message) => chatMessage(message, id, quirks));
   const body: ChatCompletionCreateParamsStreaming = {
     model,
     messages: [{ role: "system", content: system }, ...turns],
     stream: true,
   };
+  if (/claude/i.test(model) && !quirks.has("rejects-cache-control"))
+    body.messages = withCacheMarks(body.messages);
+  if (!quirks.has("rejects-effort")) body.reasoning_effort = effortFor(options, request);
   if (tools.length > 0 && !quirks.has("rejects-tools"))
     body.tools = tools.map(({ name, description, parameters }) => ({
       type: "function",
@@ -41,6 +48,7 @@ export function chatBody(
   // The older name goes first: a server that does not know the newer one tends to ignore it, not reject it.
   if (!quirks.has("rejects-max-tokens")) body.max_tokens = maxOutputTokens;
   else if (!quirks.has("rejects-max-completion-tokens")) body.max_completion_tokens = maxOutputTokens;
+  if (!quirks.has("rejects-temperature")) body.temperature = temperatureFor(options, request);
   return body;
 }
 

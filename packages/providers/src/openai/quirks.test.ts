@@ -20,7 +20,7 @@ function objecting(to: (raw: string) => boolean, complaint: string, status = 400
 
 it("sends one system message, first, and never two messages of one role in a row", async () => {
   const server = await serve(says("Ok"));
-  const tool = { name: "read", description: "Reads.", parameters: { type: "object" } };
+  const tool = { name: "read", description: "Reads.", parameters: { type: "object", properties: {} } };
   const reply = (content: string): Message => ({ role: "assistant", content, toolCalls: [] });
   const attached: Message = { role: "user", content: "Two", attachments: [{ text: "Skill" }] };
   await ask(server.openai(), {

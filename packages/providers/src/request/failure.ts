@@ -1,17 +1,28 @@
 import { type ModelError, messageOf } from "@metier/core";
 import { fieldsOf, numberOf, parseJson, textOf } from "../json.ts";
+import { waitInBody } from "./wait.ts";
 
-type Kind = ModelError["code"] | "no-credit" | "stalled" | "not-an-api";
+type Kind =
+  | ModelError["code"]
+  | "no-credit"
+  | "stalled"
+  | "not-an-api"
+  | "certificate"
+  | "refused"
+  | "too-long"
+  | "needs-responses";
 
 const OVERFLOW =
   /context[ _](length|size|window|limit)|prompt (is )?too long|input is too long|request_too_large|maximum (model|prompt) length|input token count.*exceeds/i;
+/** A 429 for a request that is over the limit by itself, so that no wait would help. */
+const TOO_LARGE = /request (is )?too large/i;
 const NO_CREDIT = /insufficient[ _](quota|balance|credits)|credit balance is too low/i;
 const BAD_KEY =
   /api[ _]key (is )?(not valid|invalid|expired)|(invalid|incorrect|pass a valid)[ _]api[ _]key/i;
 const NO_MODEL =
   /model_not_found|^model: |\bmodel(s\/\S+| \S+)? (is |was )?(not found|(does )?not exist)|not a valid model|(invalid|unknown) model/i;
 const NO_ROUTE =
-  /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|EPROTO|HPE_|ERR_(SSL|TLS))|CERT|SIGNATURE/;
+  /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|EPROTO|HPE_|ERR_(SSL|TLS)|UND_ERR_(CONNECT|PRX))/;
 
 /** The statuses that the names of errors inside a stream stand for. */
 const STATUS_OF_TYPE: Record<string, number> = {
@@ -20,6 +31,8 @@ const STATUS_OF_TYPE: Record<string, number> = {
   permission_error: 403,
   not_found_error: 404,
   rate_limit_error: 429,
+  rate_limit_exceeded: 429,
+  invalid_prompt: 400,
 };
 
 /** Why one attempt at a request failed. `detail` is in the server's own words where it gave any. */
@@ -45,9 +58,11 @@ export function reportedFailure(body: string, status?: number, retryAfterMs?: nu
   const said = textOf(error.message) || textOf(error.error) || textOf(error.detail) || plainText(body);
   // OpenRouter says only "Provider returned error", and puts the reason here.
   const reason = [said, textOf(fieldsOf(error.metadata).raw)].filter(Boolean).join(": ");
-  const code = status ?? numberOf(error.code) ?? STATUS_OF_TYPE[textOf(error.type)] ?? 500;
+  const named = STATUS_OF_TYPE[textOf(error.code)] ?? STATUS_OF_TYPE[textOf(error.type)];
+  const code = status ?? numberOf(error.code) ?? named ?? 500;
   const kind = kindOf(code, `${reason} ${textOf(error.code)} ${textOf(error.type)}`);
-  return new Failure(kind, status ? `${status} ${reason}`.trim() : reason, retryAfterMs);
+  const wait = retryAfterMs ?? (kind === "rate-limited" ? waitInBody(body) : undefined);
+  return new Failure(kind, status ? `${status} ${reason}`.trim() : reason, wait);
 }
 
 function plainText(body: string): string {
@@ -56,7 +71,7 @@ function plainText(body: string): string {
 
 function kindOf(status: number, words: string): Kind {
   if (status === 402 || NO_CREDIT.test(words)) return "no-credit";
-  if (status === 429) return "rate-limited";
+  if (status === 429) return TOO_LARGE.test(words) ? "context-overflow" : "rate-limited";
   if (status === 401 || BAD_KEY.test(words)) return "unauthorized";
   if (status === 413 || OVERFLOW.test(words)) return "context-overflow";
   if (NO_MODEL.test(words)) return "unknown-model";
@@ -75,5 +90,9 @@ export function failureOf(error: unknown): Failure {
   if (code === "ERR_INVALID_CHAR") return new Failure("unauthorized", "it holds a character that no key has");
   if (code === "ECONNREFUSED") return new Failure("unreachable", "connection refused");
   if (code === "ECONNRESET") return new Failure("broken-stream", "the connection was cut");
+  if (/CERT|SIGNATURE/.test(code)) return new Failure("certificate", messageOf(error));
+  if (/^UND_ERR_(HEADERS|BODY)_TIMEOUT/.test(code)) return new Failure("stalled", "nothing came in time");
+  const proxyStatus = /^Proxy (?:response|Authentication Required) \((\d+)\)/.exec(messageOf(error))?.[1];
+  if (proxyStatus) return new Failure("unreachable", `the proxy answered ${proxyStatus}`);
   return new Failure(NO_ROUTE.test(code) ? "unreachable" : "broken-stream", messageOf(error) || code);
 }

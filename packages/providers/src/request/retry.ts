@@ -1,12 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ModelEvent, ModelReply, ModelRequest } from "@metier/core";
 import type { ModelOptions } from "../options.ts";
+import type { Adapter } from "./adapter.ts";
 import { explain, whatHappened } from "./explain.ts";
 import { type Failure, failureOf } from "./failure.ts";
 
 const FIRST_DELAY_MS = 500;
 const LONGEST_WAIT_MS = 60_000;
-const MAX_ADAPTATIONS = 8;
+const MAX_ADAPTATIONS = 10;
+/** The failures that another wording may mend. llama.cpp reports a chat template's objection as a 500. */
+const OBJECTIONS: Failure["kind"][] = ["rejected", "server-error", "not-an-api"];
 const RETRIES: Partial<Record<Failure["kind"], number>> = {
   "rate-limited": 5,
   "server-error": 4,
@@ -14,28 +17,16 @@ const RETRIES: Partial<Record<Failure["kind"], number>> = {
   stalled: 1,
 };
 
-/** The events of a reply as it arrives, and then the reply. */
-export type ReplyStream = AsyncGenerator<ModelEvent, ModelReply>;
-
-/** One try at a request. */
-export interface Attempt {
-  events: ReplyStream;
-  /** Learns from the words of a rejection. True when the request will be worded differently next time. */
-  adapt(complaint: string): boolean;
-}
-
-/** Speaks one API to one model. */
-export type Adapter = (request: ModelRequest, signal: AbortSignal) => Attempt;
-
 /** Streams one reply: rewords a request that the server rejects, and waits out failures that pass. */
 export async function* streamWithRetries(
   adapter: Adapter,
   options: ModelOptions,
   request: ModelRequest,
   signal: AbortSignal,
-): ReplyStream {
+): AsyncGenerator<ModelEvent, void> {
   let retries = 0;
-  let adaptations = 0;
+  // A server names one bad tool at a time, and each may be simplified and then dropped.
+  let adaptationsLeft = MAX_ADAPTATIONS + 2 * request.tools.length;
   while (true) {
     signal.throwIfAborted();
     // A signal of its own: the SDKs leave a listener behind on each request, and a reader may walk away.
@@ -54,11 +45,10 @@ export async function* streamWithRetries(
       if (!outcome) hangUp();
     }
     signal.throwIfAborted();
-    if ("stop" in outcome) return outcome;
+    if ("stop" in outcome) return yield { type: "reply", ...outcome };
 
-    // llama.cpp reports a chat template's objection as a 500.
-    const objected = outcome.kind === "rejected" || outcome.kind === "server-error";
-    if (objected && adaptations++ < MAX_ADAPTATIONS && attempt.adapt(outcome.detail)) continue;
+    if (OBJECTIONS.includes(outcome.kind) && adaptationsLeft-- > 0 && (await attempt.adapt(outcome)))
+      continue;
     const delayMs = outcome.retryAfterMs ?? backOff(retries, options);
     if (retries >= (RETRIES[outcome.kind] ?? 0) || delayMs > LONGEST_WAIT_MS) throw explain(outcome, options);
     yield { type: "retry", attempt: ++retries, delayMs, reason: whatHappened(outcome, options) };

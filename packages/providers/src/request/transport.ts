@@ -1,42 +1,99 @@
-import type { IncomingMessage } from "node:http";
-import type { Server } from "../options.ts";
-import { Failure, reportedFailure } from "./failure.ts";
+import { parseJson } from "../json.ts";
+import type { Api, Server } from "../options.ts";
+import { type Address, isLoopback, parseAddress } from "./address.ts";
+import { Failure, failureOf, reportedFailure } from "./failure.ts";
+import { MAX_RESPONSE_BYTES, tooLong } from "./limits.ts";
+import { type Incoming, type Outgoing, type Send, sendDirect } from "./send.ts";
+import { waitInHeaders } from "./wait.ts";
 
 const IDLE_TIMEOUT_MS = 300_000;
 /** Keep-alive pings can go on for ever, so a whole reply has a bound too: an hour by default. */
 const IDLE_TIMEOUTS_PER_REPLY = 12;
 const MAX_REDIRECTS = 3;
 const ERROR_BODY_LIMIT = 64 * 1024;
+const ANTHROPIC_VERSION = "2023-06-01";
 
-interface Outgoing {
-  method: string | undefined;
-  headers: Record<string, string>;
-  body: string | undefined;
-  signal: AbortSignal | undefined;
-  timeout: number;
+export interface CallOptions {
+  /** With a body the request is a POST. */
+  body?: string;
+  signal?: AbortSignal;
+  background?: boolean;
+}
+
+/** The way to one server. Every request to it, an SDK's too, takes this way. */
+export interface Transport extends Address {
+  fetch(url: string, options: CallOptions): Promise<Response>;
+}
+
+export function createTransport(server: Server, api: Api): Transport {
+  const address = parseAddress(server.baseUrl, api);
+  const headers = headersFor(server, api);
+  const timeout = server.idleTimeoutMs ?? IDLE_TIMEOUT_MS;
+  const proxy = proxyFor(server);
+  let proxied: Promise<Send> | undefined;
+  return {
+    ...address,
+    async fetch(route, { body, signal, background }) {
+      const url = new URL(route);
+      url.search = [address.query, url.search.slice(1)].filter(Boolean).join("&");
+      if (proxy) proxied ??= import("./proxy.ts").then(({ proxySender }) => proxySender(proxy));
+      const method = body === undefined ? "GET" : "POST";
+      const outgoing = {
+        method,
+        headers,
+        body: body && wellFormed(body),
+        signal,
+        timeout,
+        background,
+      } as const;
+      return exchange((await proxied) ?? sendDirect, url, outgoing);
+    },
+  };
+}
+
+/** The proxy that may apply. A plain HTTP server on this machine is out of any proxy's reach. */
+export function proxyFor({ baseUrl, proxy }: Server): Server["proxy"] {
+  return /^\s*http:/i.test(baseUrl) && isLoopback(baseUrl) ? undefined : proxy;
+}
+
+export async function fetchJson(transport: Transport, url: string, options: CallOptions): Promise<unknown> {
+  const value = parseJson(await (await transport.fetch(url, options)).text());
+  if (value === undefined) throw new Failure("not-an-api", "its answer is not JSON");
+  return value;
 }
 
 /** Options that leave an SDK no say over keys, headers, retries, time-outs or logs, whatever the environment holds. */
-export function clientOptions(
-  server: Server,
-  headers: Record<string, string>,
-): { apiKey: string; fetch: typeof fetch; maxRetries: 0; timeout: number; logLevel: "off" } {
-  const timeout = server.idleTimeoutMs ?? IDLE_TIMEOUT_MS;
-  const sent = { ...headers, "content-type": "application/json", "user-agent": "metier" };
+export function clientOptions(transport: Transport): {
+  baseURL: string;
+  apiKey: string;
+  fetch: typeof fetch;
+  maxRetries: 0;
+  timeout: number;
+  logLevel: "off";
+} {
   return {
+    // The closing slash keeps an empty address from falling back to the vendor's.
+    baseURL: `${transport.root}/`,
     apiKey: "unused",
     maxRetries: 0,
     timeout: 2 ** 31 - 1,
     logLevel: "off",
-    // Node's own fetch compiles its HTTP parser anew in each process, and that delays the exit.
-    fetch: (url, { method, body, signal } = {}) =>
-      exchange(new URL(String(url)), {
-        method,
-        headers: sent,
-        body: typeof body === "string" ? wellFormed(body) : undefined,
-        signal: signal ?? undefined,
-        timeout,
+    // An SDK would report some errors, a proxy's refusal among them, as a time-out with no cause.
+    fetch: (url, { body, signal } = {}) =>
+      transport.fetch(String(url), { body: String(body), signal: signal ?? undefined }).catch((error) => {
+        throw failureOf(error);
       }),
+  };
+}
+
+function headersFor({ apiKey, headers = {} }: Server, api: Api): Record<string, string> {
+  const key = apiKey?.trim();
+  return {
+    "user-agent": "metier",
+    ...(api === "anthropic" && { "anthropic-version": ANTHROPIC_VERSION }),
+    ...(key && (api === "anthropic" ? { "x-api-key": key } : { authorization: `Bearer ${key}` })),
+    ...Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value])),
+    "content-type": "application/json",
   };
 }
 
@@ -45,82 +102,53 @@ function wellFormed(json: string): string {
   return json.replace(/\\(?:\\|ud[89a-f][\da-f]{2})/g, (found) => (found === "\\\\" ? found : "\uFFFD"));
 }
 
-async function exchange(url: URL, outgoing: Outgoing, redirects = 0): Promise<Response> {
+async function exchange(send: Send, url: URL, outgoing: Outgoing, redirects = 0): Promise<Response> {
   const incoming = await send(url, outgoing);
-  const { statusCode: status = 0, headers } = incoming;
-  const type = headers["content-type"] ?? "";
+  const { status, headers } = incoming;
+  setDeadline(incoming, outgoing.timeout * IDLE_TIMEOUTS_PER_REPLY);
+  const type = String(headers["content-type"] ?? "");
   if (status === 200 && !type.includes("html"))
     return new Response(bodyOf(incoming), { headers: { "content-type": type } });
 
   const body = await errorBody(incoming);
   if (status === 200) throw new Failure("not-an-api", "it answers with a web page");
-  if (status >= 400 || !headers.location) throw reportedFailure(body, status, retryAfter(incoming));
+  if (status >= 400 || !headers.location) throw reportedFailure(body, status, waitInHeaders(headers));
   const next = new URL(headers.location, url);
   if (next.origin === url.origin && status >= 307 && redirects < MAX_REDIRECTS)
-    return exchange(next, outgoing, redirects + 1);
+    return exchange(send, next, outgoing, redirects + 1);
   throw new Failure("not-an-api", `it redirects to ${next.origin}${next.pathname}, which is not followed`);
 }
 
-async function send(url: URL, outgoing: Outgoing): Promise<IncomingMessage> {
-  const { body, signal, ...options } = outgoing;
-  const { request } = await (url.protocol === "https:" ? import("node:https") : import("node:http"));
-  signal?.throwIfAborted();
-  return new Promise((resolve, reject) => {
-    let incoming: IncomingMessage | undefined;
-    const sending = request(url, options, (response) => {
-      incoming = response;
-      resolve(response);
-    });
-    // Node's own `signal` option throws an uncaught error when a response has arrived but is not yet read.
-    signal?.addEventListener("abort", () => (incoming ?? sending).destroy());
-    const giveUpAfter = (ms: number, what: string) => (): void => {
-      (incoming ?? sending).destroy(new Failure("stalled", `${what} ${ms / 1000} s`));
-    };
-    const longest = options.timeout * IDLE_TIMEOUTS_PER_REPLY;
-    const deadline = setTimeout(giveUpAfter(longest, "it had not ended after"), longest).unref();
-    sending.on("timeout", giveUpAfter(options.timeout, "nothing came for"));
-    sending.on("close", () => clearTimeout(deadline));
-    sending.on("error", (error: NodeJS.ErrnoException) => {
-      // A kept-alive connection that the server has closed meanwhile is no failure of this request.
-      if (!incoming && sending.reusedSocket && error.code === "ECONNRESET") resolve(send(url, outgoing));
-      else reject(error);
-    });
-    sending.end(body);
-  });
+function setDeadline({ body }: Incoming, ms: number): void {
+  const giveUp = () => body.destroy(new Failure("stalled", `it had not ended after ${ms / 1000} s`));
+  const timer = setTimeout(giveUp, Math.min(ms, 2 ** 31 - 1)).unref();
+  body.on("close", () => clearTimeout(timer));
 }
 
-function bodyOf(incoming: IncomingMessage): ReadableStream<Uint8Array> {
-  const chunks = incoming.iterator({ destroyOnReturn: false });
+function bodyOf({ body, release }: Incoming): ReadableStream<Uint8Array> {
+  const chunks = body.iterator({ destroyOnReturn: false });
+  let bytes = 0;
   return new ReadableStream(
     {
       async pull(controller) {
         const { done, value } = await chunks.next();
-        if (done) controller.close();
-        else controller.enqueue(value);
+        if (done) return controller.close();
+        bytes += value.length;
+        if (bytes <= MAX_RESPONSE_BYTES) return controller.enqueue(value);
+        body.destroy();
+        throw tooLong(MAX_RESPONSE_BYTES);
       },
-      // A reader stops at the last event. Draining the rest keeps the connection for the next request.
-      cancel() {
-        incoming.socket?.unref();
-        void chunks.return?.().then(() => incoming.resume());
-      },
+      cancel: () => void chunks.return?.().then(release),
     },
     { highWaterMark: 0 },
   );
 }
 
-async function errorBody(incoming: IncomingMessage): Promise<string> {
-  let body = "";
-  for await (const chunk of incoming.setEncoding("utf8")) {
-    body += chunk;
-    if (body.length > ERROR_BODY_LIMIT) break;
+async function errorBody({ body }: Incoming): Promise<string> {
+  let text = "";
+  for await (const chunk of body.setEncoding("utf8")) {
+    text += chunk;
+    if (text.length > ERROR_BODY_LIMIT) break;
   }
-  return body;
-}
-
-/** `Retry-After` holds seconds or a date. */
-function retryAfter({ headers }: IncomingMessage): number | undefined {
-  const value = headers["retry-after"];
-  if (!value) return undefined;
-  const ms = Number.isNaN(Number(value)) ? Date.parse(value) - Date.now() : Number(value) * 1000;
-  return Number.isNaN(ms) ? undefined : Math.max(0, ms);
+  return text;
 }

@@ -24,7 +24,11 @@ it("warns once, with the remedy", async () => {
   const model = await modelThatReads(2048);
   const messages = [user(textOf(9000))];
   expect((await ask(model, { messages })).events).toEqual([
-    { type: "warning", message: expect.stringMatching(/read 2048 tokens.*truncated.*OLLAMA_CONTEXT_LENGTH/) },
+    {
+      type: "warning",
+      code: "prompt-truncated",
+      message: expect.stringMatching(/read 2048 tokens.*truncated.*OLLAMA_CONTEXT_LENGTH/),
+    },
   ]);
   expect((await ask(model, { messages })).events).toEqual([]);
 });

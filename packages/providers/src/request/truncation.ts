@@ -3,8 +3,8 @@ import { estimateTokens, type ModelRequest, type Usage } from "@metier/core";
 // No server has a window smaller than this, so a smaller prompt was not cut.
 const SMALLEST_WINDOW = 2000;
 
-/** A warning when a server counted far fewer tokens than it was sent: Ollama drops what does not fit and says nothing. */
-export function truncationWarning(id: string, request: ModelRequest, usage?: Usage): string | undefined {
+/** A warning, to follow the model's name, when a server counted far fewer tokens than it was sent. Ollama cuts a prompt silently. */
+export function truncationWarning(request: ModelRequest, usage?: Usage): string | undefined {
   const read = usage?.inputTokens;
   const sent = estimateTokens(request);
   if (!read || sent < SMALLEST_WINDOW) return undefined;
@@ -14,7 +14,7 @@ export function truncationWarning(id: string, request: ModelRequest, usage?: Usa
   const least = atWindow ? sent * 0.85 : estimateTokens({ ...request, tools: [] }) * 0.55;
   if (read >= least) return undefined;
   return (
-    `${id} read ${read} tokens of a prompt of about ${sent}, so the server has probably truncated it. ` +
+    `read ${read} tokens of a prompt of about ${sent}, so the server has probably truncated it. ` +
     "Raise the server's context length (OLLAMA_CONTEXT_LENGTH for Ollama) and set METIER_CONTEXT_WINDOW to match."
   );
 }

@@ -1,41 +1,16 @@
 import { MetierError } from "@metier/core";
 import type { Environment } from "@metier/library";
-import { listModels } from "@metier/providers";
-import { maskSecrets } from "@metier/skills";
-import { checkReachable, keyOf, type Provider, providersOf } from "./models.ts";
-import { flatten, type Settings } from "./settings.ts";
-import type { SettingSource, SettingsScope, SettingsStore } from "./store.ts";
+import { isSmallLocalModel, listModels } from "@metier/providers";
+import { splitName } from "./models.ts";
+import { connectionTo, type Provider, providersOf } from "./providers.ts";
+import { type ConfigReport, reportOf } from "./report.ts";
+import { type ProviderPlan, plannedProvider, planProvider, saveProvider } from "./setup.ts";
+import type { SettingsScope, SettingsStore } from "./store.ts";
 import { trustDigest } from "./trust.ts";
 
-const SECRET_KEY = /^mcpServers\..+\.(?:env|headers)\./;
+export type { ConfigReport };
+
 const CONNECTION_TIMEOUT_MS = 10_000;
-
-/** A setting by its dotted key. What may be a server's credential is masked. */
-export interface SettingEntry {
-  key: string;
-  value: unknown;
-  source: SettingSource;
-}
-
-/** Whether the project's own settings and skills count in full. */
-export interface Trust {
-  status: "trusted" | "untrusted" | "lapsed";
-  /** The project's settings that need trust, in full but for credentials. */
-  settings: { key: string; value: unknown }[];
-  /** Names these settings, for `trust`. */
-  digest: string;
-}
-
-/** Everything that is in force, safe to show. */
-export interface ConfigReport {
-  projectRoot: string;
-  files: Partial<Record<SettingsScope, string>>;
-  settings: SettingEntry[];
-  providers: Provider[];
-  trust: Trust;
-  /** Approvals that the user gave for this project for good. */
-  grants: string[];
-}
 
 /** Settings, providers and trust. */
 export interface Config {
@@ -46,77 +21,62 @@ export interface Config {
   trust(digest: string): Promise<void>;
   /** Withdraws trust, and the project's lasting grants. */
   distrust(): Promise<void>;
-  /** Asks a provider for its models, which also tests the connection. */
-  listModels(provider: string, options?: { signal?: AbortSignal }): Promise<string[]>;
+  /** Asks a saved or a planned provider for its models, which also tests the connection. `key` stands in for its variable's value. */
+  listModels(
+    provider: string | ProviderPlan,
+    options?: { signal?: AbortSignal; key?: string },
+  ): Promise<string[]>;
+  /** Reads an address as a person types it, for the named provider or a new one. Saves nothing. */
+  planProvider(address: string, name?: string): Promise<ProviderPlan>;
+  /** Saves a planned provider in the user's file. */
+  saveProvider(plan: ProviderPlan): Promise<void>;
+  /** Whether to suggest `skills.router` for a model: it is small and local, and no file or host has set that. */
+  suggestsRouter(model: string): Promise<boolean>;
 }
 
-export function createConfig({
-  config,
-  env,
-  projectRoot,
-}: {
+interface Sources {
   config: SettingsStore;
   env: Environment;
   projectRoot: string;
-}): Config {
-  const sourceOf = (key: string): SettingSource =>
-    config.state.layers.findLast(([, layer]) => new Map(flatten(layer)).has(key))?.[0] ?? "default";
-  const entries = (settings: Settings): SettingEntry[] =>
-    flatten(settings).map(([key, value]) => ({
-      key,
-      value: SECRET_KEY.test(key) ? "••••" : value,
-      source: sourceOf(key),
-    }));
+}
+
+export function createConfig({ config: store, env, projectRoot }: Sources): Config {
+  function savedProvider(name: string): Provider {
+    const provider = providersOf(store.reload().settings, env).find((each) => each.name === name);
+    if (provider) return provider;
+    throw new MetierError("unknown-provider", `There is no provider "${name}". Add it to providers.`);
+  }
 
   return {
-    async show() {
-      const { settings, guarded, trust: status, record } = config.reload();
-      const trust = {
-        status,
-        settings: guarded.map(([key, value]) => ({ key, value: withoutSecrets(key, value) })),
-        digest: trustDigest(guarded),
-      };
-      const providers = providersOf(settings, env);
-      return {
-        projectRoot,
-        files: config.files,
-        settings: entries(settings),
-        providers,
-        trust,
-        grants: record.grants,
-      };
-    },
-    set: (key, value, scope = "user") => config.write(scope, key, value),
+    show: async () => reportOf(store, env, projectRoot),
+    set: (key, value, scope = "user") => store.write(scope, key, value),
     async trust(digest) {
-      if (digest !== trustDigest(config.reload().guarded))
+      if (digest !== trustDigest(store.reload().guarded))
         throw new MetierError(
           "changed",
           "The project's settings have changed since they were shown. Look again.",
         );
-      await config.remember(() => ({ trusted: digest }));
+      await store.remember(() => ({ trusted: digest }));
     },
-    distrust: () => config.remember(() => ({ trusted: undefined, grants: [] })),
-    async listModels(name, { signal = AbortSignal.timeout(CONNECTION_TIMEOUT_MS) } = {}) {
-      const provider = providersOf(config.reload().settings, env).find(
-        (candidate) => candidate.name === name,
-      );
-      if (!provider)
-        throw new MetierError("unknown-provider", `There is no provider "${name}". Add it to providers.`);
-      checkReachable(provider);
-      return listModels(
-        {
-          api: provider.api,
-          baseUrl: provider.baseUrl,
-          apiKey: keyOf(provider, env),
-          keyName: provider.apiKeyEnv,
-        },
-        signal,
-      );
+    distrust: () => store.remember(() => ({ trusted: undefined, grants: [] })),
+    async listModels(given, { signal = AbortSignal.timeout(CONNECTION_TIMEOUT_MS), key } = {}) {
+      const provider = typeof given === "string" ? savedProvider(given) : plannedProvider(store, env, given);
+      const withKey = provider.apiKeyEnv && key !== undefined ? { ...env, [provider.apiKeyEnv]: key } : env;
+      return listModels(connectionTo(provider, withKey), signal);
+    },
+    planProvider: async (address, name) => planProvider(store, env, address, name),
+    saveProvider: (plan) => saveProvider(store, env, plan),
+    async suggestsRouter(name) {
+      const { settings, layers } = store.reload();
+      if (layers.some(([, { skills }]) => skills?.router !== undefined)) return false;
+      try {
+        const { provider, model } = splitName(name, providersOf(settings, env));
+        return await isSmallLocalModel({ ...connectionTo(provider, env), model });
+      } catch (error) {
+        // Using the model reports what is wrong with it.
+        if (error instanceof MetierError) return false;
+        throw error;
+      }
     },
   };
-}
-
-// A credential may be known only by the name before it.
-function withoutSecrets(key: string, value: unknown): unknown {
-  return JSON.parse(maskSecrets(JSON.stringify({ [key]: value })))[key];
 }

@@ -4,6 +4,6 @@ export function parseEndpoint(typed: string): URL | undefined {
   const address = typed.includes("://") ? typed : `${scheme}://${typed}`;
   if (!/^https?:/i.test(address) || !URL.canParse(address)) return undefined;
   const url = new URL(address);
-  url.pathname = url.pathname.replace(/(?:\/chat\/completions)?\/*$/, "") || "/v1";
+  url.pathname = url.pathname.replace(/(?:\/chat\/completions|\/responses)?\/*$/, "") || "/v1";
   return url;
 }

@@ -3,6 +3,7 @@ import { mkdirSync, readFileSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { MetierError, messageOf } from "@metier/core";
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
+import { removeForeignKey } from "./foreign-keys.ts";
 import { layerSchema, type PathBase } from "./schema.ts";
 import type { SettingsLayer } from "./settings.ts";
 
@@ -18,20 +19,42 @@ export function readSettingsText(file: string): string {
   return new TextDecoder().decode(bytes);
 }
 
-/** Reads settings as people type them, or throws an error that names the file, the line and the key. */
-export function parseSettings(text: string, file: string, base: PathBase): SettingsLayer {
+/**
+ * Reads settings as people type them, or throws an error that names the file, the line and the key. An MCP server's
+ * block is often pasted from another client, so a key there that is no setting only goes to `onIgnored`.
+ */
+export function parseSettings(
+  text: string,
+  file: string,
+  base: PathBase,
+  onIgnored: (message: string, key: string) => void = () => {},
+): SettingsLayer {
   if (!text.trim()) return {};
   const lineCounter = new LineCounter();
   const document = readDocument(text, file, lineCounter);
-  const parsed = layerSchema(base).safeParse(plainValues(document, file));
+  const placeOf = (path: PropertyKey[]): string => {
+    const offset = offsetOf(document, path);
+    return offset === undefined ? file : `${file}:${lineCounter.linePos(offset).line}`;
+  };
+  const schema = layerSchema(base);
+  const values = plainValues(document, file);
+  const first = schema.safeParse(values);
+  const foreign = (first.error?.issues ?? []).flatMap((issue) =>
+    issue.code === "unrecognized_keys" && issue.path[0] === "mcpServers"
+      ? issue.keys.map((key) => [...issue.path, key])
+      : [],
+  );
+  for (const path of foreign) {
+    const key = path.join(".");
+    onIgnored(`${placeOf(path)}: ${key} ${removeForeignKey(values, path)}.`, key);
+  }
+  const parsed = foreign.length > 0 ? schema.safeParse(values) : first;
   if (parsed.success) return parsed.data;
 
   const problems = parsed.error.issues.map((issue) => {
     const path = issue.code === "unrecognized_keys" ? [...issue.path, ...issue.keys.slice(0, 1)] : issue.path;
-    const offset = offsetOf(document, path);
-    const place = offset === undefined ? file : `${file}:${lineCounter.linePos(offset).line}`;
     const key = path.filter((part) => typeof part === "string").join(".");
-    return `${place}: ${key || "the file"} ${issue.message.replace(/\.$/, "")}.`;
+    return `${placeOf(path)}: ${key || "the file"} ${issue.message.replace(/\.$/, "")}.`;
   });
   throw new MetierError("bad-setting", problems.join("\n"));
 }
@@ -56,7 +79,10 @@ export async function writeSetting(
   else if (document.hasIn(path)) document.deleteIn(path);
 
   const text = document.toString({ lineWidth: 0, flowCollectionPadding: false });
-  parseSettings(text, file, base);
+  const setting = path.join(".");
+  parseSettings(text, file, base, (_, ignored) => {
+    if (`${setting}.`.startsWith(`${ignored}.`)) throw wrong(file, `${ignored} is not a setting`);
+  });
   const { default: writeFileAtomic } = await import("write-file-atomic");
   mkdirSync(dirname(file), { recursive: true });
   await writeFileAtomic(file, before.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text);

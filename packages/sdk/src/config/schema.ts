@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { messageOf, parseGrants } from "@metier/core";
 import { withHome } from "@metier/library";
+import { APIS, EFFORTS } from "@metier/providers";
 import * as z from "zod";
 import type { SettingsLayer } from "./settings.ts";
 
@@ -48,10 +49,17 @@ export function layerSchema({ folder, home }: PathBase): z.ZodType<SettingsLayer
     apiKeyEnv: variable,
     contextWindow: count(256),
     timeout: count(1),
-    api: choice("openai", "anthropic"),
+    api: choice(...APIS),
+    headers: z.record(z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/), text, {
+      error: ({ code }) =>
+        code === "invalid_key" ? "is not a header's name" : 'must hold headers, each as "name: value"',
+    }),
   });
   const server = section({
-    type: choice("stdio", "http", "streamable-http", "sse"),
+    type: z.preprocess(
+      (given) => (/^streamable_?http$/i.test(String(given)) ? "streamable-http" : given),
+      choice("stdio", "http", "streamable-http", "sse"),
+    ),
     command: text,
     args: z.array(z.string("must be text"), "must be a list, as in [a, b]"),
     env: strings,
@@ -71,6 +79,10 @@ export function layerSchema({ folder, home }: PathBase): z.ZodType<SettingsLayer
     ),
     model: text,
     contextWindow: count(256),
+    reasoning: z.preprocess(
+      (given) => (SWITCHES[String(given).toLowerCase()] === false ? "none" : given),
+      choice(...EFFORTS),
+    ),
     providers: z.record(z.string(), provider, "must hold providers by name"),
     maxSteps: count(1),
     approval: section({ mode: choice("ask", "auto"), allow: grants, classifierModel: text }),
@@ -122,7 +134,7 @@ function choice<const Word extends string>(...words: Word[]): z.ZodType<Word> {
   return z.string(error).trim().toLowerCase().pipe(z.enum(words, error));
 }
 
-function flag(): z.ZodType<boolean> {
+export function flag(): z.ZodType<boolean> {
   return z.preprocess((given) => SWITCHES[String(given).toLowerCase()], z.boolean("must be true or false"));
 }
 

@@ -1,3 +1,5 @@
+import type { Api, Effort } from "@metier/providers";
+
 /** An endpoint that serves models. */
 export interface ProviderSettings {
   baseUrl?: string;
@@ -6,8 +8,10 @@ export interface ProviderSettings {
   contextWindow?: number;
   /** Seconds of silence after which a reply counts as stalled; 300 by default. */
   timeout?: number;
-  /** The protocol that it speaks; `openai` by default. */
-  api?: "openai" | "anthropic";
+  /** The protocol that it speaks; by default `responses` at OpenAI's own address, else `openai`. */
+  api?: Api;
+  /** Sent with every request. `${NAME}` is filled in from the environment. */
+  headers?: Record<string, string>;
 }
 
 /** An MCP server: a `command` to start, or a `url`. */
@@ -30,6 +34,8 @@ export interface McpServerSettings {
 export interface Settings {
   model?: string;
   contextWindow?: number;
+  /** How much the model reasons before it answers. By default its server chooses. */
+  reasoning?: Effort;
   providers: Record<string, ProviderSettings>;
   maxSteps: number;
   approval: { mode: "ask" | "auto"; allow: string[]; classifierModel?: string };

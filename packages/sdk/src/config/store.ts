@@ -2,9 +2,10 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { MetierError } from "@metier/core";
 import type { Environment, Folders } from "@metier/library";
+import { environmentLayer, providerOverrides } from "./environment.ts";
 import { parseSettings, readSettingsText, writeSetting } from "./file.ts";
 import { type ProjectRecord, readRecord, recordFile, writeRecord } from "./project-record.ts";
-import { count, type PathBase } from "./schema.ts";
+import type { PathBase } from "./schema.ts";
 import { DEFAULTS, overlay, type Settings, type SettingsLayer } from "./settings.ts";
 import { guardedSettings, harmlessPart, trustDigest } from "./trust.ts";
 
@@ -30,11 +31,11 @@ export class SettingsStore {
   readonly files: Partial<Record<SettingsScope, string>> = {};
   readonly #place: Place;
   readonly #flags: SettingsLayer;
-  readonly #warn: (message: string) => void;
+  readonly #warn: (message: string, code: string) => void;
   readonly #parsed = new Map<SettingsScope, { text: string; layer: SettingsLayer }>();
   state: State;
 
-  constructor(place: Place, flags: SettingsLayer, warn: (message: string) => void) {
+  constructor(place: Place, flags: SettingsLayer, warn: (message: string, code: string) => void) {
     this.#place = place;
     this.#flags = flags;
     this.#warn = warn;
@@ -64,6 +65,10 @@ export class SettingsStore {
       ["flag", this.#flags],
     ];
     const settings = layers.reduce((base, [, layer]) => overlay(base, layer), DEFAULTS);
+    const overrides = providerOverrides(settings, this.#flags, this.#place.env);
+    for (const [name, values] of Object.entries(overrides))
+      settings.providers[name] = { ...settings.providers[name], ...values };
+    layers.push(["environment", { providers: overrides }]);
     this.state = { settings, layers, guarded, trust, record };
     return this.state;
   }
@@ -90,9 +95,12 @@ export class SettingsStore {
     if (!file) return {};
     const text = readSettingsText(file);
     const misnamed = file.replace(/yaml$/, "yml");
-    if (!text && existsSync(misnamed)) this.#warn(`${misnamed} is not read. Rename it to config.yaml.`);
+    if (!text && existsSync(misnamed))
+      this.#warn(`${misnamed} is not read. Rename it to config.yaml.`, "misnamed-settings");
     const known = this.#parsed.get(scope);
-    const layer = known?.text === text ? known.layer : parseSettings(text, file, this.#base(scope));
+    const onIgnored = (message: string) => this.#warn(message, "ignored-setting");
+    const layer =
+      known?.text === text ? known.layer : parseSettings(text, file, this.#base(scope), onIgnored);
     this.#parsed.set(scope, { text, layer });
     return layer;
   }
@@ -107,13 +115,6 @@ export class SettingsStore {
     if (!this.#place.home) throw noHome();
     return recordFile(this.#place.home.metier, this.#place.projectRoot);
   }
-}
-
-function environmentLayer(env: Environment): SettingsLayer {
-  const window = env.METIER_CONTEXT_WINDOW ? count(256).safeParse(env.METIER_CONTEXT_WINDOW) : undefined;
-  if (window?.error)
-    throw new MetierError("bad-setting", `METIER_CONTEXT_WINDOW ${window.error.issues[0]?.message}.`);
-  return { model: env.METIER_MODEL?.trim() || undefined, contextWindow: window?.data };
 }
 
 function noHome(): MetierError {

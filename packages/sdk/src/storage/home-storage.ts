@@ -13,7 +13,7 @@ export function homeStorage({ home, projectRoot }: Required<Folders>, warn: Warn
   const sessions = join(home.metier, "sessions");
   const lock: WithLock = (name, work, signal) => withLock(join(home.metier, "locks", name), work, signal);
   return {
-    sessions: maskedStore(fileSessionStore(sessions, (message) => warn(message, "damaged-session"))),
+    sessions: maskedStore(fileSessionStore(sessions, warn)),
     verdicts: {
       open: async () => sqliteVerdicts(await database.open()),
       existing: async () => (database.exists() ? sqliteVerdicts(await database.open()) : undefined),

@@ -18,10 +18,13 @@ import { useChat } from "./use-chat.ts";
 
 export function Conversation({ id }: { id: string }): ReactNode {
   const summary = useChats().data?.chats.find((chat) => chat.id === id);
+  const chat = useChat(id);
   return (
     <>
-      <Bar title={summary?.title || "Chat"} back="/chat" />
-      <Loaded query={useChat(id)}>
+      <Bar title={summary?.title || "Chat"} back="/chat">
+        {chat.data?.tokens && <Tokens {...chat.data.tokens} />}
+      </Bar>
+      <Loaded query={chat}>
         {(view) => (
           <>
             <Messages id={id} view={view} />
@@ -34,6 +37,15 @@ export function Conversation({ id }: { id: string }): ReactNode {
         )}
       </Loaded>
     </>
+  );
+}
+
+function Tokens({ input, cached, output }: Required<ChatView>["tokens"]): ReactNode {
+  const { format } = new Intl.NumberFormat("en", { notation: "compact" });
+  return (
+    <span className="small muted" title="Tokens since this chat was opened">
+      {format(input)} in{cached > 0 && ` (${format(cached)} cached)`}, {format(output)} out
+    </span>
   );
 }
 

@@ -15,12 +15,18 @@ const LEARNING = {
   off: "Chats are read for facts only when you ask, under Memory.",
   auto: "Each chat is read for facts when it closes, which spends tokens.",
 };
+const ROUTING = {
+  model: "The model loads skills as it works, which suits any but the smallest.",
+  router: "One short request picks a skill before each turn, for a model too small to do so as it works.",
+};
 
 export function AgentGroup({ settings }: { settings: Settings }): ReactNode {
   const choose = useAction(["settings"], (json: Choice) => api.settings.$post({ json }));
   const saving = choose.isPending ? choose.variables : undefined;
   const approvalMode = saving?.key === "approval.mode" ? saving.value : settings.approvalMode;
   const learning = saving?.key === "learning" ? saving.value : settings.learning;
+  const router = saving?.key === "skills.router" ? saving.value : settings.router;
+  const routing = router ? "router" : "model";
   return (
     <Group title="Agent" about="What it may do without you. These hold in every project.">
       <Row title="Approvals" hint={overrideOf(settings, "approval.mode") ?? APPROVAL[approvalMode]}>
@@ -45,6 +51,18 @@ export function AgentGroup({ settings }: { settings: Settings }): ReactNode {
           ]}
           disabled={"learning" in settings.overridden}
           onChange={(value) => choose.mutate({ key: "learning", value })}
+        />
+      </Row>
+      <Row title="Choosing skills" hint={overrideOf(settings, "skills.router") ?? ROUTING[routing]}>
+        <Segments
+          label="Choosing skills"
+          value={routing}
+          options={[
+            ["model", "As it works"],
+            ["router", "Before each turn"],
+          ]}
+          disabled={"skills.router" in settings.overridden}
+          onChange={(value) => choose.mutate({ key: "skills.router", value: value === "router" })}
         />
       </Row>
       {choose.error && (

@@ -13,6 +13,8 @@ import { Group, overrideOf, type Settings } from "./group.tsx";
 import { KeyField } from "./key.tsx";
 
 const CUSTOM: ProviderView = { name: "custom", baseUrl: "", fixedAddress: false, key: "none" };
+const SUGGEST_ROUTER =
+  "A model this small seldom picks a skill by itself. In Settings, set Choosing skills to Before each turn.";
 const TITLES = new Map([
   ["openai", "OpenAI"],
   ["anthropic", "Anthropic"],
@@ -73,11 +75,12 @@ function ConnectionForm({ provider, savedModel, isFirst }: Props): ReactNode {
   const save = useAction(
     ["settings"],
     () => api.settings.model.$post({ json: { ...connection, model } }),
-    () => {
+    ({ suggestsRouter }) => {
       setKey("");
       setUrl(undefined);
       if (isFirst) navigate("/chat/new");
       else toast("Saved. Each chat uses it from its next message.");
+      if (suggestsRouter) toast(SUGGEST_ROUTER, isFirst ? { path: "/settings" } : undefined);
     },
   );
   const forgetOutcomes = (): void => {

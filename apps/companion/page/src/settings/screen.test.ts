@@ -33,6 +33,30 @@ describe.runIf(hasBrowser)("the Settings screen", () => {
     await gone(page.getByRole("button", { name: "Forget key" }));
   });
 
+  it("suggests the router for a small model, and shows the tokens that came from its cache", async () => {
+    const usage = {
+      prompt_tokens: 3000,
+      completion_tokens: 5,
+      prompt_tokens_details: { cached_tokens: 2500 },
+    };
+    const reply = { choices: [{ delta: { content: "Hi." }, finish_reason: "stop" }], usage };
+    const endpoint = await startEndpoint([(response) => response.end(`data: ${JSON.stringify(reply)}\n\n`)]);
+    const { page, api } = await openCompanion(createUser());
+    await page.getByRole("radio", { name: "Custom" }).check();
+    await page.getByLabel("Address").fill(endpoint.url);
+    await page.getByRole("combobox", { name: "Model" }).fill("granite-350m");
+    await page.getByRole("button", { name: "Save and start" }).click();
+    await seen(page.getByText("A model this small"));
+    await say(page, "Hello");
+    await seen(page.getByText("3K in (2.5K cached), 5 out"));
+
+    await page.getByRole("link", { name: "Settings" }).click();
+    const saved = page.waitForResponse((response) => response.request().method() === "POST");
+    await page.getByRole("radio", { name: "Before each turn" }).click();
+    await saved;
+    expect((await api("/settings")).router).toBe(true);
+  });
+
   it("shows what trust would let in, and that it has lapsed once an editor changes that", async () => {
     const user = createUser({ project: { ".metier/config.yaml": "approval:\n  mode: auto\n" } });
     const { page } = await openCompanion(user, {}, "/settings");
