@@ -6,6 +6,11 @@ import { connect, endpoint, listen, program } from "./connect.fixture.ts";
 
 const eventually = (check) => expect.poll(check, { timeout: 60_000 });
 const node = (code) => ({ command: process.execPath, args: ["-e", code] });
+const REFUSAL = { jsonrpc: "2.0", error: { code: -32603, message: "GITHUB_TOKEN is missing" } };
+const refusing = (then) => `process.stdin.on("data", (line) => {
+  console.log(JSON.stringify({ ...${JSON.stringify(REFUSAL)}, id: JSON.parse(line).id })); ${then} })`;
+const refuseWith = (status) => (_, response) =>
+  response.writeHead(status).end(JSON.stringify({ ...REFUSAL, id: null }));
 const isRunning = (pid) => /^[^Z]/.test(spawnSync("ps", ["-o", "stat=", "-p", pid]).stdout.toString().trim());
 
 describe.each([
@@ -51,7 +56,16 @@ describe.each([
 test.each([
   [{ content: [] }, "(no output)"],
   [{ content: [], structuredContent: { n: 1 } }, '{"n":1}'],
-  [{ content: [{ type: "text", text: "one" }], structuredContent: { n: 1 } }, "one"],
+  [{ content: [{ type: "text", text: "one" }], structuredContent: { n: 1 } }, 'one\n{"n":1}'],
+  [
+    { content: [{ type: "text", text: '{ "b": 2, "a": 1 }' }], structuredContent: { a: 1, b: 2 } },
+    '{ "b": 2, "a": 1 }',
+  ],
+  [{ content: [{ type: "text", text: "one" }], structuredContent: { result: "one" } }, "one"],
+  [
+    { content: [{ type: "text", text: "one" }], structuredContent: { a: "one", b: 2 } },
+    'one\n{"a":"one","b":2}',
+  ],
   [
     { content: [{ type: "image", mimeType: "image/png", data: "AAAA" }] },
     "[image/png of 3 bytes left out: only text is shown]",
@@ -103,6 +117,10 @@ test.each([
   ],
   ["has no folder", () => ({ ...program(), cwd: join(scratchFolder(), "gone") }), "gone does not exist"],
   ["exits", () => node("console.error('no token'); process.exit(2)"), "it exited with code 2: no token"],
+  ["refuses to start", () => node(refusing("")), "bad: GITHUB_TOKEN is missing."],
+  ["refuses, and exits", () => node(refusing("process.exit(1)")), "bad: GITHUB_TOKEN is missing."],
+  ["refuses over HTTP", () => listen(refuseWith(500)), "it answered 500 (GITHUB_TOKEN is missing)."],
+  ["refuses a request as bad", () => listen(refuseWith(400)), "it answered 400 (GITHUB_TOKEN is missing)."],
   ["never answers", () => ({ ...node("setInterval(() => {}, 1e3)"), timeout: 0.1 }), "within 0.1 s"],
   ["never responds", async () => ({ ...(await listen(() => {})), timeout: 0.1 }), "within 0.1 s"],
   ["wants a token", () => listen((_, response) => response.writeHead(401).end()), 'a token in "headers"'],

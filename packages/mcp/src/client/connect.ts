@@ -1,10 +1,10 @@
 import type { Tool } from "@metier/core";
-import { type Tool as ServerTool, ToolSchema } from "@modelcontextprotocol/sdk/types.js";
+import { isSpecType, type Tool as ServerTool } from "@modelcontextprotocol/client";
 import { Connection } from "./connection.ts";
 import { reasonOf } from "./failure.ts";
+import { isObject } from "./json.ts";
 import { toolNamer } from "./names.ts";
 import type { McpServerOptions } from "./options.ts";
-import { isObject, parametersOf } from "./parameters.ts";
 import { type Server, toolOf } from "./tool.ts";
 
 /** What `connectMcpServers` needs beside the servers. */
@@ -68,15 +68,23 @@ async function listOrWarn(server: Server, signal?: AbortSignal): Promise<ServerT
 
 function usableTools({ name, warn }: Server, entries: unknown[]): ServerTool[] {
   const tools = new Map<string, ServerTool>();
-  const schema = ToolSchema.pick({ name: true, title: true, description: true });
   for (const entry of entries) {
-    const { data } = schema.safeParse(entry);
-    const input = isObject(entry) ? (entry.inputSchema ?? {}) : undefined;
-    if (data && isObject(input)) tools.set(data.name, { ...data, inputSchema: parametersOf(input) });
+    const tool = toolIn(entry);
+    if (tool) tools.set(tool.name, tool);
     else
       warn(
         `The MCP server ${name} lists a malformed tool, which is left out: ${JSON.stringify(entry).slice(0, 80)}`,
       );
   }
   return [...tools.values()];
+}
+
+/** Only the fields that Metier uses are checked and kept. So no result is refused for missing its `outputSchema`. */
+function toolIn(entry: unknown): ServerTool | undefined {
+  if (!isObject(entry)) return undefined;
+  const { name, title, description } = entry;
+  const schema = entry.inputSchema ?? {};
+  const tool = { name, title, description, inputSchema: { type: "object" } };
+  if (!isObject(schema) || !isSpecType.Tool(tool)) return undefined;
+  return { ...tool, inputSchema: { ...schema, type: "object" } };
 }

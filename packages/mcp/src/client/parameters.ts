@@ -1,3 +1,5 @@
+import { isObject } from "./json.ts";
+
 type Schema = Record<string, unknown>;
 
 /**
@@ -11,8 +13,4 @@ export function parametersOf(schema: Schema): Schema & { type: "object" } {
     isObject(part.properties) ? Object.entries(part.properties) : [],
   );
   return { ...rest, type: "object", properties: Object.fromEntries(properties) };
-}
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

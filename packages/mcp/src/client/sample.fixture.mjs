@@ -1,4 +1,4 @@
-// A server on the official SDK, with two tools a page. Run as a program, it speaks stdio.
+// A server on the official SDK 1.x, as most are, with two tools a page. Run as a program, it speaks stdio.
 import { spawn } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
@@ -46,5 +46,6 @@ export function sampleServer({ list } = {}) {
 
 if (process.argv[1] === SAMPLE_FILE) {
   console.log("A banner, where none should be.");
+  console.log('{"level":"info"}');
   await sampleServer().connect(new StdioServerTransport());
 }

@@ -1,8 +1,9 @@
 import { clipMiddle, previewOf, type Tool, toolError } from "@metier/core";
-import { McpError, type Tool as ServerTool } from "@modelcontextprotocol/sdk/types.js";
+import { ProtocolError, type Tool as ServerTool } from "@modelcontextprotocol/client";
 import type { Connection } from "./connection.ts";
 import { reasonOf } from "./failure.ts";
-import { isObject } from "./parameters.ts";
+import { isObject } from "./json.ts";
+import { parametersOf } from "./parameters.ts";
 import { resultOf } from "./result.ts";
 
 const LONGEST_DESCRIPTION = 4_000;
@@ -21,7 +22,7 @@ export function toolOf(server: Server, listed: ServerTool, name: string): Tool {
   return {
     name,
     description: clipMiddle(listed.description ?? listed.title ?? listed.name, LONGEST_DESCRIPTION),
-    parameters: listed.inputSchema,
+    parameters: parametersOf(listed.inputSchema),
     async plan(input, { signal }) {
       if (!isObject(input)) return toolError(`The arguments of ${name} must be a JSON object.`);
       return {
@@ -29,12 +30,12 @@ export function toolOf(server: Server, listed: ServerTool, name: string): Tool {
         preview: previewOf(name, input),
         async run() {
           try {
-            return resultOf(await server.connection.callTool(listed.name, input, signal));
+            return resultOf(await server.connection.callTool(listed, input, signal));
           } catch (error) {
             signal.throwIfAborted();
             const message = `The MCP server ${server.name} failed on ${listed.name}: ${reasonOf(error)}.`;
             // An error that the server itself sent is about the call, and is the model's to mend.
-            if (!(error instanceof McpError)) server.warn(message);
+            if (!(error instanceof ProtocolError)) server.warn(message);
             return { ...toolError(message), external: true };
           }
         },

@@ -3,14 +3,13 @@ import { messageOf, type Tool, type ToolResult, toolError } from "@metier/core";
 import {
   type CallToolRequest,
   type CallToolResult,
-  ErrorCode,
-  McpError,
+  ProtocolError,
+  ProtocolErrorCode,
   type ReadResourceResult,
+  ResourceNotFoundError,
   type Tool as ServerTool,
-} from "@modelcontextprotocol/sdk/types.js";
+} from "@modelcontextprotocol/server";
 import type { McpResources } from "./service.ts";
-
-const RESOURCE_NOT_FOUND = -32002;
 
 /** A tool as a client lists it. The hints hold because only `SAFE` calls run. */
 export function describeTool({ name, description, parameters }: Tool): ServerTool {
@@ -33,7 +32,10 @@ export async function callTool(
   const tool = tools.find((each) => each.name === name);
   if (!tool) {
     const names = tools.map((each) => each.name).join(", ");
-    throw new McpError(ErrorCode.InvalidParams, `There is no tool "${name}". The tools are: ${names}.`);
+    throw new ProtocolError(
+      ProtocolErrorCode.InvalidParams,
+      `There is no tool "${name}". The tools are: ${names}.`,
+    );
   }
   const { content, isError } = await runIfSafe(tool, input, signal).catch((error) =>
     toolError(messageOf(error)),
@@ -56,9 +58,7 @@ async function runIfSafe(tool: Tool, input: unknown, signal: AbortSignal): Promi
 export async function readResource(resources: McpResources, uri: string): Promise<ReadResourceResult> {
   const found = await resources.read(uri);
   if (!found)
-    throw new McpError(RESOURCE_NOT_FOUND, `There is no resource ${uri}. List the resources to see them.`, {
-      uri,
-    });
+    throw new ResourceNotFoundError(uri, `There is no resource ${uri}. List the resources to see them.`);
   const bytes = Buffer.from(found.bytes);
   const body =
     isUtf8(bytes) && !bytes.includes(0) ? { text: bytes.toString() } : { blob: bytes.toString("base64") };

@@ -1,17 +1,11 @@
-import type { Readable, Writable } from "node:stream";
+import { PassThrough, type Readable, type Writable } from "node:stream";
 import { finished } from "node:stream/promises";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { Server } from "@modelcontextprotocol/sdk/server/index.js";
-import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-import {
-  CallToolRequestSchema,
-  ListResourcesRequestSchema,
-  ListResourceTemplatesRequestSchema,
-  ListToolsRequestSchema,
-  ReadResourceRequestSchema,
-} from "@modelcontextprotocol/sdk/types.js";
-import { callTool, describeTool, readResource } from "./answers.ts";
+import type { McpServer } from "@modelcontextprotocol/server";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { createServer } from "./create-server.ts";
 import type { McpService } from "./service.ts";
+import { ServerTransport } from "./transport.ts";
 import { watchRevision } from "./watch.ts";
 
 /** Where a server listens and answers: usually stdin and stdout. */
@@ -23,18 +17,13 @@ export interface McpStreams {
 
 /** Serves one client until its input ends or `signal` aborts. Requests that are under way still get their answers. */
 export async function serveMcp(service: McpService, { input, output, signal }: McpStreams): Promise<void> {
-  const { name, version, instructions, resources, revision } = service;
-  const lists = { listChanged: revision !== undefined };
-  const server = new Server(
-    { name, version },
-    { instructions, capabilities: { tools: lists, ...(resources && { resources: lists }) } },
-  );
-  const closed = new AbortController();
-  server.onclose = () => closed.abort();
-  const stop = AbortSignal.any([closed.signal, ...(signal ? [signal] : [])]);
-  const watch = watchRevision(revision, closed.signal, async () => {
-    await server.sendToolListChanged();
-    if (resources) await server.sendResourceListChanged();
+  // The SDK drops the requests that are under way when its input ends, so it reads a copy that never does.
+  const requests = input.pipe(new PassThrough(), { end: false });
+  const transport = new ServerTransport(requests, output);
+  let current: McpServer | undefined;
+  const watch = watchRevision(service.revision, transport.closed, async () => {
+    await current?.server.sendToolListChanged();
+    if (service.resources) await current?.server.sendResourceListChanged();
   });
 
   const underWay = new Set<Promise<unknown>>();
@@ -43,33 +32,23 @@ export async function serveMcp(service: McpService, { input, output, signal }: M
     underWay.add(result);
     return result.finally(() => underWay.delete(result));
   };
-  const tools = (): ReturnType<McpService["tools"]> => service.tools(server.getClientVersion()?.name);
-
-  server.setRequestHandler(ListToolsRequestSchema, () =>
-    answer(async () => ({ tools: (await tools()).map(describeTool) })),
+  const serving = serveStdio(
+    ({ era }) => {
+      transport.era = era;
+      current = createServer(service, answer);
+      return current;
+    },
+    { transport },
   );
-  server.setRequestHandler(CallToolRequestSchema, ({ params }, extra) =>
-    answer(async () => callTool(await tools(), params, extra.signal)),
-  );
-  if (resources) {
-    server.setRequestHandler(ListResourcesRequestSchema, ({ params }) =>
-      answer(() => resources.list(params?.cursor)),
-    );
-    server.setRequestHandler(ReadResourceRequestSchema, ({ params }) =>
-      answer(() => readResource(resources, params.uri)),
-    );
-    server.setRequestHandler(ListResourceTemplatesRequestSchema, () => ({
-      resourceTemplates: [resources.template],
-    }));
-  }
 
-  await server.connect(new StdioServerTransport(input, output));
   // However the input stops, the client has gone.
+  const stop = AbortSignal.any([transport.closed, ...(signal ? [signal] : [])]);
   await finished(input, { signal: stop, writable: false }).catch(() => {});
+  input.unpipe(requests);
   // The SDK hands on a request, and sends its answer, a few promises later.
   await nextTurn();
   await Promise.allSettled(underWay);
   await nextTurn();
-  await server.close();
+  await serving.close();
   await watch.stopped();
 }

@@ -17,6 +17,22 @@ export interface McpResources {
   read(uri: string): Promise<{ bytes: Uint8Array; mimeType?: string } | undefined>;
 }
 
+/** A skill as the skills extension lists it. `describeSkill` makes one. */
+export type McpSkill = {
+  /** The address of its `SKILL.md`. */
+  uri: string;
+  frontmatter: { name: string; description: string; [key: string]: unknown };
+  resources: { uri: string; digest: string; size: number }[] | "dynamic";
+};
+
+/** The skills that a server offers through the skills extension (SEP-2640). */
+export interface McpSkills {
+  /** One page. `nextCursor` comes back as `cursor`. */
+  list(cursor?: string): Promise<{ skills: McpSkill[]; nextCursor?: string }>;
+  /** Nothing, if `uri` is not the address of a skill's `SKILL.md`. */
+  get(uri: string): Promise<McpSkill | undefined>;
+}
+
 /** What a server offers. */
 export interface McpService {
   name: string;
@@ -26,6 +42,8 @@ export interface McpService {
   /** Asked afresh for each request, with the name that the client gave. Only `SAFE` calls run. */
   tools(client: string | undefined): Promise<readonly Tool[]>;
   resources?: McpResources;
+  /** Needs `resources`, through which clients read the skills' files. */
+  skills?: McpSkills;
   /** Asked every few seconds. When the answer changes, the client is told to list again. */
   revision?(): Promise<string>;
 }

@@ -7,6 +7,7 @@ import { IDENTITY } from "./identity.ts";
 import { INSTRUCTIONS } from "./mcp.prompt.ts";
 import { skillResources } from "./resources.ts";
 import { servedTools } from "./served-tools.ts";
+import { skillEntries } from "./skill-entries.ts";
 
 /** The library, for other agents. */
 export interface Mcp {
@@ -20,6 +21,10 @@ export function createMcp(context: ServerContext): Mcp {
     instructions: INSTRUCTIONS,
     tools: async (client) => servedTools(context, await context.library.read(), client),
     resources: skillResources(context),
+    skills: skillEntries(
+      () => context.library.read(),
+      (message) => context.warn(message, "mcp-skill"),
+    ),
     revision: async () => revisionOf(await context.library.read()),
   };
   return {

@@ -10,7 +10,7 @@ const MANY_TOOLS = 118;
 
 /** The tools of the servers in the settings, which run until the runtime closes or `signal` aborts. */
 export async function connectServers(context: ClientContext, signal?: AbortSignal): Promise<Tool[]> {
-  // A server's last words may well quote its token.
+  // A server's error output may quote its token.
   const warn = (message: string): void => context.warn(maskSecrets(message), "mcp-server");
   const servers: Record<string, McpServerOptions> = {};
   for (const [name, settings] of Object.entries(context.settings.mcpServers)) {

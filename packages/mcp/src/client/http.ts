@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@metier/core";
-import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import type { Channel } from "./channel.ts";
 import { type Endpoint, MAX_MESSAGE, TOO_LARGE } from "./options.ts";
-import type { Wire } from "./wire.ts";
 
-const FAREWELL_MS = 1_000;
+const END_SESSION_MS = 1_000;
 
-/** Speaks streamable HTTP. A reply that is too large or is cut off breaks the wire, so that no call waits for it. */
-export function reachEndpoint({ url, headers }: Endpoint): Wire {
+/** Speaks streamable HTTP. A reply that is too large or is cut off breaks the channel, so that no call waits for it. */
+export function openHttpChannel({ url, headers }: Endpoint): Channel {
   const broken = new AbortController();
   const transport = new StreamableHTTPClientTransport(addressOf(url), {
     requestInit: { headers: headersOf(headers) },
@@ -17,8 +17,9 @@ export function reachEndpoint({ url, headers }: Endpoint): Wire {
       if (init?.method !== "POST" || response.status !== 200 || !response.body) return response;
       const { readable, writable } = bounded(() => broken.abort(new Error(TOO_LARGE)));
       response.body.pipeTo(writable).catch((error: unknown) => {
-        // The SDK cancels, with no reason, a body that it does not need.
-        if (error) broken.abort(new Error(`its reply was cut off (${messageOf(error)})`));
+        // The SDK cancels, with no reason, a body that it does not need, and aborts a request to cancel its call.
+        if (error && !init.signal?.aborted)
+          broken.abort(new Error(`its reply was cut off (${messageOf(error)})`));
       });
       return new Response(readable, response);
     },
@@ -27,8 +28,8 @@ export function reachEndpoint({ url, headers }: Endpoint): Wire {
     transport,
     broken: broken.signal,
     async close() {
-      const farewell = transport.terminateSession().catch(() => {});
-      await Promise.race([farewell, sleep(FAREWELL_MS, undefined, { ref: false })]);
+      const ending = transport.terminateSession().catch(() => {});
+      await Promise.race([ending, sleep(END_SESSION_MS, undefined, { ref: false })]);
     },
   };
 }

@@ -1,12 +1,12 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-import { MAX_MESSAGE, type Program, TOO_LARGE } from "./options.ts";
-import type { Wire } from "./wire.ts";
+import type { Channel } from "./channel.ts";
+import { type Program, TOO_LARGE } from "./options.ts";
+import { streamTransport } from "./stream-transport.ts";
 
 const GRACE_MS = 1_000;
-const LAST_WORDS = 500;
+const STDERR_KEPT = 500;
 
 // A host that ends abruptly has no time to ask its servers to stop.
 const running = new Set<ChildProcess>();
@@ -18,7 +18,7 @@ process.once("exit", () => {
  * Starts a server in a process group of its own. The SDK's stdio client would stop only the first process, which is
  * often a launcher such as `npx`, and would add this process's variables to the environment that it is given.
  */
-export function startProgram({ command, args = [], env, cwd }: Program): Wire {
+export function openStdioChannel({ command, args = [], env, cwd }: Program): Channel {
   if (cwd && !existsSync(cwd)) throw new Error(`its folder ${cwd} does not exist`);
   const child = spawn(command, args, { env, cwd, detached: true });
   const broken = new AbortController();
@@ -26,7 +26,7 @@ export function startProgram({ command, args = [], env, cwd }: Program): Wire {
 
   let stderr = "";
   child.stderr.setEncoding("utf8").on("data", (text: string) => {
-    stderr = (stderr + text).slice(-LAST_WORDS);
+    stderr = (stderr + text).slice(-STDERR_KEPT);
   });
   // A write to a server that has gone is reported as its exit.
   child.stdin.on("error", () => {});
@@ -50,9 +50,7 @@ export function startProgram({ command, args = [], env, cwd }: Program): Wire {
   // What a dead server leaves running would hold its pipes open, and so hide its death.
   child.on("exit", close);
 
-  // The SDK's server transport is its one for any pair of streams. It closes itself only on an overlong line.
-  const transport = new StdioServerTransport(child.stdout, child.stdin, { maxBufferSize: MAX_MESSAGE });
-  transport.onclose = () => fail(TOO_LARGE);
+  const transport = streamTransport(child.stdout, child.stdin, () => fail(TOO_LARGE));
   return { transport, broken: broken.signal, close };
 }
 
@@ -60,7 +58,7 @@ function notFound(command: string): string {
   return `there is no program "${command}"${command.includes(" ") ? "; put its arguments in args" : ""}`;
 }
 
-/** Asks by closing stdin, as the protocol has it, and then insists. */
+/** Closes stdin, as the protocol asks, then sends SIGTERM, then SIGKILL. */
 async function stop(child: ChildProcess, gone: Promise<void>): Promise<void> {
   child.stdin?.end();
   for (const signal of ["SIGTERM", "SIGKILL"]) {
