@@ -32,26 +32,28 @@ export function missingGrants(grants: readonly string[], tool: string, plan: Too
 
 function covers(grant: string, tool: string, command: string | undefined): boolean {
   const { name, command: pattern } = GRANT.exec(grant)?.groups ?? {};
-  if (!name || !namesTool(name.toLowerCase(), tool.toLowerCase())) return false;
+  if (!name || !matchesToolName(name.toLowerCase(), tool.toLowerCase())) return false;
   if (pattern === undefined) return true;
   if (command === undefined) return false;
   const typed = command.trim();
   if (typed === pattern.trim()) return true;
-  return pattern.endsWith(":*") && isSingle(typed) && `${typed} `.startsWith(`${pattern.slice(0, -2)} `);
+  return (
+    pattern.endsWith(":*") && isSingleCommand(typed) && `${typed} `.startsWith(`${pattern.slice(0, -2)} `)
+  );
 }
 
-function namesTool(name: string, tool: string): boolean {
+function matchesToolName(name: string, tool: string): boolean {
   return name.endsWith("*") ? tool.startsWith(name.slice(0, -1)) : tool === name;
 }
 
-function isSingle(command: string): boolean {
+function isSingleCommand(command: string): boolean {
   return SINGLE_COMMAND.test(command.replace(/ 2>&1$/, ""));
 }
 
 function grantFor(tool: string, command: string | undefined): string {
   if (command === undefined) return tool;
   const typed = command.trim();
-  const prefix = isSingle(typed) && !NO_PREFIX.test(typed) ? SUBCOMMAND.exec(typed)?.[0] : undefined;
+  const prefix = isSingleCommand(typed) && !NO_PREFIX.test(typed) ? SUBCOMMAND.exec(typed)?.[0] : undefined;
   // The space keeps a command that itself ends in `:*` from being read as a prefix.
   return `${tool}(${prefix ? `${prefix}:*` : typed.replace(/:\*$/, "$& ")})`;
 }

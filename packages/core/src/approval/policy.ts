@@ -52,7 +52,7 @@ export class ApprovalPolicy {
     const { riskLevel = "SAFE", ruleVerdict = "UNKNOWN", preview } = plan;
     const highRisk = ruleVerdict === "HIGH_RISK";
     const grants = highRisk ? [] : missingGrants(this.#grants, tool, plan);
-    if (!highRisk && (grants.length === 0 || (await this.#runsUnasked(tool, plan, context))))
+    if (!highRisk && (grants.length === 0 || (await this.#runsWithoutAsking(tool, plan, context))))
       return undefined;
 
     const { approve, saveGrants } = this.#options;
@@ -66,7 +66,7 @@ export class ApprovalPolicy {
     return undefined;
   }
 
-  async #runsUnasked(tool: string, plan: ToolPlan, context: ToolContext): Promise<boolean> {
+  async #runsWithoutAsking(tool: string, plan: ToolPlan, context: ToolContext): Promise<boolean> {
     switch (plan.riskLevel ?? "SAFE") {
       case "SAFE":
         return true;

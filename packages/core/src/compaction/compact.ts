@@ -6,7 +6,7 @@ import { summarize } from "./summarize.ts";
 import { summaryNote } from "./summary.prompt.ts";
 
 // The rest of the window is for the reply, and for the estimate's error.
-const FULL = 0.8;
+const COMPACT_AT = 0.8;
 
 /** The parts of a request that compaction never touches. */
 export type Prompt = Pick<ModelRequest, "system" | "tools">;
@@ -25,7 +25,10 @@ export function contextTokens(conversation: Conversation, prompt: Prompt): numbe
 export function isNearlyFull(model: Model, conversation: Conversation, prompt: Prompt): boolean {
   const contextWindow = workingWindow(model);
   const fixed = promptTokens(prompt) * conversation.tokenRatio;
-  return fixed < contextWindow && contextTokens(conversation, prompt) > fixed + roomIn(contextWindow, fixed);
+  return (
+    fixed < contextWindow &&
+    contextTokens(conversation, prompt) > fixed + tokensForMessages(contextWindow, fixed)
+  );
 }
 
 export function promptTokens(prompt: Prompt): number {
@@ -33,8 +36,8 @@ export function promptTokens(prompt: Prompt): number {
 }
 
 // A prompt that takes most of the window still leaves the messages a share of the rest.
-function roomIn(window: number, prompt: number): number {
-  return Math.max(0, window * FULL - prompt, (window - prompt) * 0.6);
+function tokensForMessages(window: number, prompt: number): number {
+  return Math.max(0, window * COMPACT_AT - prompt, (window - prompt) * 0.6);
 }
 
 /**
@@ -49,9 +52,9 @@ export async function compact(
   const { messages, tokenRatio } = conversation;
   if (messages.length < 2) return undefined;
   const before = contextTokens(conversation, prompt);
-  const roomy = Math.max(before * 2, 16_000);
-  const window = Math.min(workingWindow(model), overflowed ? before * 0.9 : roomy) / tokenRatio;
-  const free = roomIn(window, promptTokens(prompt));
+  const generousWindow = Math.max(before * 2, 16_000);
+  const window = Math.min(workingWindow(model), overflowed ? before * 0.9 : generousWindow) / tokenRatio;
+  const free = tokensForMessages(window, promptTokens(prompt));
 
   const { task, attachments, dropped, tail } = chooseKept(messages, free * 0.65);
   const older = messages.slice(0, messages.length - tail.length);

@@ -28,7 +28,7 @@ export function chooseKept(messages: readonly Message[], room: number): Kept {
   const others = texts.filter((text) => !requests.includes(text));
 
   const steps = messages.slice(taskIndex + 1);
-  const unread = unreadStep(steps, room - textTokens(task));
+  const unread = unreadResults(steps, room - textTokens(task));
   const inUnread = retainedIn(unread);
   let left = room - textTokens(task) - tokensOf(unread);
   const fitting = new Set<Attachment>();
@@ -66,7 +66,7 @@ function retainRequest(message: Message): Message {
 }
 
 // Results that the model has yet to read stay, shortened if need be: summed up, they would only be fetched again.
-function unreadStep(steps: readonly Message[], room: number): Message[] {
+function unreadResults(steps: readonly Message[], room: number): Message[] {
   const start = steps.findLastIndex(({ role }) => role === "assistant");
   const [call, ...results] = steps.slice(Math.max(0, start));
   if (!call || results.length === 0 || tokensOf([call]) > Math.max(room / 2, SHORTEST_RESULT)) return [];

@@ -15,9 +15,9 @@ export async function summarize(
   { window, limit }: { window: number; limit: number },
   signal: AbortSignal,
 ): Promise<string> {
-  const entries = messages.flatMap(entriesOf);
+  const entries = messages.flatMap(transcriptEntries);
   for (let attempt = 1; ; attempt++) {
-    const content = fit(entries, (window * 0.65 - textTokens(SUMMARY_PROMPT)) / attempt ** 2);
+    const content = clipToFit(entries, (window * 0.65 - textTokens(SUMMARY_PROMPT)) / attempt ** 2);
     const maxOutputTokens = Math.ceil(Math.min(window * 0.25, 4_096));
     const request = {
       system: SUMMARY_PROMPT,
@@ -28,7 +28,7 @@ export async function summarize(
     try {
       const summary = withoutReasoning((await complete(model, request, signal)).message.content).trim();
       // A model that spent its whole reply on reasoning leaves the transcript as the best record.
-      return fit(summary ? [summary] : entries, limit);
+      return clipToFit(summary ? [summary] : entries, limit);
     } catch (error) {
       if (attempt === ATTEMPTS || !(error instanceof ModelError && error.code === "context-overflow"))
         throw error;
@@ -36,7 +36,7 @@ export async function summarize(
   }
 }
 
-function entriesOf(message: Message): string[] {
+function transcriptEntries(message: Message): string[] {
   switch (message.role) {
     case "user": {
       const notes = message.attachments?.filter(({ retained }) => !retained) ?? [];
@@ -53,7 +53,7 @@ function entriesOf(message: Message): string[] {
 }
 
 // Shortens the longest entries first, so that one huge result does not crowd out the story.
-function fit(entries: string[], tokens: number): string {
+function clipToFit(entries: string[], tokens: number): string {
   let text = entries.join("\n\n");
   for (let cap = text.length; textTokens(text) > tokens && cap > SHORTEST_ENTRY; ) {
     cap = Math.floor(cap * 0.8);

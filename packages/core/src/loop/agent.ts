@@ -31,7 +31,7 @@ export async function* runAgent(options: AgentOptions): AsyncGenerator<AgentEven
   const { policy = new ApprovalPolicy(), maxSteps = 100, signal = new AbortController().signal } = options;
   const turn: Turn = { ...options, policy, maxSteps, signal, answer: "" };
   try {
-    yield* steps(turn);
+    yield* runSteps(turn);
     yield { type: "end", reason: "done", answer: turn.answer };
   } catch (error) {
     if (signal.aborted) yield { type: "end", reason: "aborted", answer: turn.answer };
@@ -39,7 +39,7 @@ export async function* runAgent(options: AgentOptions): AsyncGenerator<AgentEven
   }
 }
 
-async function* steps(turn: Turn): AsyncGenerator<AgentEvent, void> {
+async function* runSteps(turn: Turn): AsyncGenerator<AgentEvent, void> {
   yield* (await turn.model.lookUp?.(turn.signal)) ?? [];
   for (let step = 0; step < turn.maxSteps; step++) {
     turn.signal.throwIfAborted();
@@ -48,8 +48,8 @@ async function* steps(turn: Turn): AsyncGenerator<AgentEvent, void> {
       system,
       tools: tools.map(({ name, description, parameters }) => ({ name, description, parameters })),
     };
-    if (step === 0) yield* warnOfSize(turn.model, prompt);
-    const reply = yield* askWithinWindow(turn, prompt);
+    if (step === 0) yield* warnIfPromptIsLarge(turn.model, prompt);
+    const reply = yield* requestWithCompaction(turn, prompt);
     await turn.conversation.append(reply.message);
     yield {
       type: "reply",
@@ -57,7 +57,7 @@ async function* steps(turn: Turn): AsyncGenerator<AgentEvent, void> {
       usage: reply.usage,
       contextTokens: contextTokens(turn.conversation, prompt),
     };
-    if (reply.message.toolCalls.length === 0) return yield* conclude(reply);
+    if (reply.message.toolCalls.length === 0) return yield* checkFinalReply(reply);
     yield* runCalls(turn, tools, reply);
   }
   throw new MetierError(
@@ -66,7 +66,7 @@ async function* steps(turn: Turn): AsyncGenerator<AgentEvent, void> {
   );
 }
 
-function* warnOfSize(model: Model, prompt: Prompt): Generator<AgentEvent, void> {
+function* warnIfPromptIsLarge(model: Model, prompt: Prompt): Generator<AgentEvent, void> {
   const contextWindow = workingWindow(model);
   const tokens = promptTokens(prompt);
   if (tokens < contextWindow * 0.75) return;
@@ -74,7 +74,7 @@ function* warnOfSize(model: Model, prompt: Prompt): Generator<AgentEvent, void> 
   yield { type: "warning", code: "large-prompt", message };
 }
 
-function* conclude({ message, stop }: ModelReply): Generator<AgentEvent, void> {
+function* checkFinalReply({ message, stop }: ModelReply): Generator<AgentEvent, void> {
   if (stop === "length")
     throw new MetierError(
       "output-limit",
@@ -84,23 +84,23 @@ function* conclude({ message, stop }: ModelReply): Generator<AgentEvent, void> {
     yield { type: "warning", code: "empty-reply", message: "The model ended with an empty reply." };
 }
 
-async function* askWithinWindow(turn: Turn, prompt: Prompt): AsyncGenerator<AgentEvent, ModelReply> {
-  const early = isNearlyFull(turn.model, turn.conversation, prompt) && (await compact(turn, prompt));
-  if (early) yield { type: "compaction", ...early };
+async function* requestWithCompaction(turn: Turn, prompt: Prompt): AsyncGenerator<AgentEvent, ModelReply> {
+  const upFront = isNearlyFull(turn.model, turn.conversation, prompt) && (await compact(turn, prompt));
+  if (upFront) yield { type: "compaction", ...upFront };
   try {
-    return yield* ask(turn, prompt);
+    return yield* requestReply(turn, prompt);
   } catch (error) {
     const overflowed = error instanceof ModelError && error.code === "context-overflow";
-    const late = overflowed && (await compact(turn, prompt, { overflowed }));
-    if (!late) throw error;
+    const compaction = overflowed && (await compact(turn, prompt, { overflowed }));
+    if (!compaction) throw error;
     // The window can fill up in the middle of a reply, and a host has by then shown its start.
     if (turn.answer) yield { type: "retry", attempt: 1, delayMs: 0, reason: "The context window is full." };
-    yield { type: "compaction", ...late };
-    return yield* ask(turn, prompt);
+    yield { type: "compaction", ...compaction };
+    return yield* requestReply(turn, prompt);
   }
 }
 
-async function* ask(turn: Turn, prompt: Prompt): AsyncGenerator<AgentEvent, ModelReply> {
+async function* requestReply(turn: Turn, prompt: Prompt): AsyncGenerator<AgentEvent, ModelReply> {
   const { model, conversation, signal } = turn;
   const request = { ...prompt, messages: [...conversation.messages] };
   turn.answer = "";

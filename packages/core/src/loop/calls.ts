@@ -18,15 +18,15 @@ interface Turn {
   signal: AbortSignal;
 }
 
-interface Outcome {
+interface CallOutcome {
   result: ToolResult;
   denied: boolean;
 }
 
-interface Running {
+interface RunningCall {
   call: ToolCall;
   outputLimit: number;
-  outcome: Promise<Outcome>;
+  outcome: Promise<CallOutcome>;
 }
 
 /** Gives every call of a reply its result, in order. Neighbouring `SAFE` calls run together; any other runs alone. */
@@ -35,26 +35,26 @@ export async function* runCalls(
   tools: readonly Tool[],
   reply: ModelReply,
 ): AsyncGenerator<AgentEvent, void> {
-  const running: Running[] = [];
+  const running: RunningCall[] = [];
   for (const call of reply.message.toolCalls) {
     const tool = tools.find(({ name }) => name === call.name);
     // As many characters as the window has tokens is about a quarter of it.
     const outputLimit = tool?.outputLimit ?? Math.min(OUTPUT_LIMIT, turn.model.contextWindow ?? Infinity);
     const context = { signal: turn.signal, messages: turn.conversation.messages, outputLimit };
     const plan = tool ? await planCall(tool, call, reply.stop, context) : unknownTool(call, tools);
-    const alone =
+    const runsAlone =
       "run" in plan && ((plan.riskLevel ?? "SAFE") !== "SAFE" || plan.ruleVerdict === "HIGH_RISK");
-    if (alone) yield* finish(turn, running);
+    if (runsAlone) yield* collectResults(turn, running);
     yield {
       type: "tool-start",
       id: call.id,
       name: call.name,
       preview: "run" in plan ? plan.preview : { summary: call.name },
     };
-    running.push({ call, outputLimit, outcome: carryOut(turn.policy, call.name, plan, context) });
-    if (alone || running.length === MAX_PARALLEL) yield* finish(turn, running);
+    running.push({ call, outputLimit, outcome: approveAndRun(turn.policy, call.name, plan, context) });
+    if (runsAlone || running.length === MAX_PARALLEL) yield* collectResults(turn, running);
   }
-  yield* finish(turn, running);
+  yield* collectResults(turn, running);
 }
 
 function unknownTool(call: ToolCall, tools: readonly Tool[]): ToolResult {
@@ -81,16 +81,16 @@ async function planCall(
     context.signal.throwIfAborted();
     return await tool.plan(input, context);
   } catch (error) {
-    return failure(error, context.signal);
+    return errorResult(error, context.signal);
   }
 }
 
-async function carryOut(
+async function approveAndRun(
   policy: ApprovalPolicy,
   name: string,
   first: ToolPlan | ToolResult,
   context: ToolContext,
-): Promise<Outcome> {
+): Promise<CallOutcome> {
   let next = first;
   try {
     for (let plans = 0; "run" in next; plans++) {
@@ -102,15 +102,18 @@ async function carryOut(
     }
     return { result: next, denied: false };
   } catch (error) {
-    return { result: failure(error, context.signal), denied: false };
+    return { result: errorResult(error, context.signal), denied: false };
   }
 }
 
-function failure(error: unknown, signal: AbortSignal): ToolResult {
+function errorResult(error: unknown, signal: AbortSignal): ToolResult {
   return toolError(signal.aborted ? "The user interrupted this call." : messageOf(error));
 }
 
-async function* finish({ conversation }: Turn, running: Running[]): AsyncGenerator<AgentEvent, void> {
+async function* collectResults(
+  { conversation }: Turn,
+  running: RunningCall[],
+): AsyncGenerator<AgentEvent, void> {
   for (const { call, outputLimit, outcome } of running.splice(0)) {
     const { result: whole, denied } = await outcome;
     const content = clipMiddle(whole.content, outputLimit);

@@ -31,7 +31,7 @@ export class Conversation {
     const header = entries.find((entry) => entry.type === "session");
     if (!header) throw new MetierError("unknown-session", `There is no session ${id}.`);
     const conversation = new Conversation({ store, id, project: header.project });
-    for (const entry of entries) conversation.#fold(entry);
+    for (const entry of entries) conversation.#apply(entry);
     return conversation;
   }
 
@@ -57,10 +57,10 @@ export class Conversation {
 
   async #record(entry: SessionEntry): Promise<void> {
     await this.#store.append(this.id, entry);
-    this.#fold(entry);
+    this.#apply(entry);
   }
 
-  #fold(entry: SessionEntry): void {
+  #apply(entry: SessionEntry): void {
     if (entry.type === "message") {
       this.transcript.push(entry.message);
       this.#push(entry.message);

@@ -49,7 +49,7 @@ export function fileSessionStore(
       for (const name of existsSync(folder) ? await readdir(folder) : []) {
         if (!name.endsWith(".jsonl")) continue;
         try {
-          const summary = await summarize(schema, join(folder, name));
+          const summary = await readSummary(schema, join(folder, name));
           if (summary) summaries.push(summary);
         } catch (error) {
           warn(`A session is left out: ${messageOf(error)}`, "unreadable-session");
@@ -81,7 +81,10 @@ function parseLine(schema: z.ZodType<SessionEntry>, line: string): SessionEntry 
   }
 }
 
-async function summarize(schema: z.ZodType<SessionEntry>, file: string): Promise<SessionSummary | undefined> {
+async function readSummary(
+  schema: z.ZodType<SessionEntry>,
+  file: string,
+): Promise<SessionSummary | undefined> {
   const handle = await open(file);
   try {
     const { buffer, bytesRead } = await handle.read(Buffer.alloc(HEADER_BYTES));

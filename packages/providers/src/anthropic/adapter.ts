@@ -22,7 +22,10 @@ export const createAdapter: CreateAdapter = (options, transport, warn) => {
   const replays = new Replays(options.id);
   let outputTokens = OUTPUT_TOKENS;
 
-  async function* ask(body: Anthropic.MessageCreateParamsStreaming, signal: AbortSignal): ReplyStream {
+  async function* streamReply(
+    body: Anthropic.MessageCreateParamsStreaming,
+    signal: AbortSignal,
+  ): ReplyStream {
     // `messages.create` would write to the console on every request to a deprecated model.
     const response = await client.post("/messages", { body, signal, stream: true }).asResponse();
     return yield* readReply(response, options.id);
@@ -33,7 +36,7 @@ export const createAdapter: CreateAdapter = (options, transport, warn) => {
       messagesBody(options, request, { outputTokens, replays, quirks: known });
     const body = bodyWith(quirks.known);
     return {
-      events: ask(body, signal),
+      events: streamReply(body, signal),
       adapt({ detail }) {
         const allowed = Number(/max_tokens: \d+ > (\d+)/.exec(detail)?.[1]);
         if (allowed < body.max_tokens) {

@@ -32,7 +32,7 @@ export async function* readReply(response: Response, modelId: string): ReplyStre
     }
     if (event.type === "message_stop") {
       const stop = stopOf(ending);
-      return { stop, message: messageOf([...drafts.values()], stop, modelId), usage: usageOf(counts) };
+      return { stop, message: toMessage([...drafts.values()], stop, modelId), usage: usageOf(counts) };
     }
   }
   throw new Failure("broken-stream", "the stream was cut");
@@ -64,7 +64,7 @@ function stopOf({ stop_reason: reason, stop_details }: Fields): ModelReply["stop
   return reason === "max_tokens" ? "length" : "end";
 }
 
-function messageOf(drafts: Draft[], stop: ModelReply["stop"], model: string): AssistantMessage {
+function toMessage(drafts: Draft[], stop: ModelReply["stop"], model: string): AssistantMessage {
   const message: AssistantMessage = { role: "assistant", content: "", toolCalls: [] };
   for (const { block, json } of drafts) {
     if (block.type === "text") message.content += textOf(block.text);

@@ -12,7 +12,10 @@ export const createAdapter: CreateAdapter = (options, transport, warn) => {
   const client = new OpenAI(clientOptions(transport));
   const quirks = new Quirks(CHAT_QUIRKS, warn);
 
-  async function* ask(body: OpenAI.ChatCompletionCreateParamsStreaming, signal: AbortSignal): ReplyStream {
+  async function* streamReply(
+    body: OpenAI.ChatCompletionCreateParamsStreaming,
+    signal: AbortSignal,
+  ): ReplyStream {
     try {
       const response = await client.chat.completions.create(body, { signal }).asResponse();
       return yield* readReply(response, options.id);
@@ -30,7 +33,7 @@ export const createAdapter: CreateAdapter = (options, transport, warn) => {
   return (request, signal) => {
     const body = chatBody(options, request, quirks.known);
     return {
-      events: ask(body, signal),
+      events: streamReply(body, signal),
       adapt: ({ detail }) => quirks.learn(detail, body, (known) => chatBody(options, request, known)),
     };
   };

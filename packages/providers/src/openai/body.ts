@@ -13,7 +13,7 @@ import type { ChatQuirk } from "./quirks.ts";
 type Quirks = ReadonlySet<ChatQuirk>;
 
 /** What Gemini accepts in place of a signature on a call that another model made. */
-const FOREIGN_CALL = { google: { thought_signature: "skip_thought_signature_validator" } };
+const PLACEHOLDER_SIGNATURE = { google: { thought_signature: "skip_thought_signature_validator" } };
 const NO_REPLY = "(interrupted)";
 
 /** The request for one reply, with exactly one system message, first. */
@@ -24,7 +24,7 @@ export function chatBody(
 ): ChatCompletionCreateParamsStreaming {
   const { id, model } = options;
   const { system, messages, tools, maxOutputTokens, replySchema } = request;
-  const turns = alternating(messages, quirks).map((message) => chatMessage(message, id, quirks));
+  const turns = withAlternatingRoles(messages, quirks).map((message) => chatMessage(message, id, quirks));
   const body: ChatCompletionCreateParamsStreaming = {
     model,
     messages: [{ role: "system", content: system }, ...turns],
@@ -53,7 +53,7 @@ export function chatBody(
 }
 
 /** Many chat templates reject an empty reply, or two messages of one role in a row. */
-function alternating(messages: readonly Message[], quirks: Quirks): Message[] {
+function withAlternatingRoles(messages: readonly Message[], quirks: Quirks): Message[] {
   const turns: Message[] = [];
   for (const message of messages) {
     const last = turns.at(-1);
@@ -95,7 +95,7 @@ function assistantMessage(
       arguments: isFields(parseJson(call.arguments)) ? call.arguments : "{}",
     },
     extra_content:
-      fieldsOf(extraContent)[call.id] ?? (quirks.has("needs-signature") ? FOREIGN_CALL : undefined),
+      fieldsOf(extraContent)[call.id] ?? (quirks.has("needs-signature") ? PLACEHOLDER_SIGNATURE : undefined),
   }));
   return {
     role: "assistant",

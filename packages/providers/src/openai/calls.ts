@@ -15,8 +15,8 @@ export function addCallPiece(calls: CallPiece[], fields: Fields): void {
     atIndex.findLast(({ id }) => piece.id && id === piece.id) ??
     atIndex.at(-1) ??
     (piece.name || piece.id ? undefined : calls.at(-1));
-  if (call && repeats(call, piece)) return;
-  if (!call || startsAnother(call, piece)) calls.push(piece);
+  if (call && isRepeat(call, piece)) return;
+  if (!call || startsNewCall(call, piece)) calls.push(piece);
   else {
     call.id ||= piece.id;
     call.name ||= piece.name;
@@ -37,18 +37,24 @@ function readPiece({ id, index, function: called, extra_content }: Fields): Call
 }
 
 /** Some servers send a call once more, whole, as the stream ends. */
-function repeats(call: CallPiece, piece: CallPiece): boolean {
-  return piece.id !== "" && piece.id === call.id && piece.arguments === call.arguments && isWhole(call);
+function isRepeat(call: CallPiece, piece: CallPiece): boolean {
+  return (
+    piece.id !== "" &&
+    piece.id === call.id &&
+    piece.arguments === call.arguments &&
+    hasCompleteArguments(call)
+  );
 }
 
-function startsAnother(call: CallPiece, piece: CallPiece): boolean {
+function startsNewCall(call: CallPiece, piece: CallPiece): boolean {
   if (!piece.name || !call.name) return false;
   if (piece.name !== call.name) return true;
-  if (piece.id && call.id) return piece.id !== call.id || (piece.arguments.trim() !== "" && isWhole(call));
-  return isWhole(call);
+  if (piece.id && call.id)
+    return piece.id !== call.id || (piece.arguments.trim() !== "" && hasCompleteArguments(call));
+  return hasCompleteArguments(call);
 }
 
-function isWhole(call: CallPiece): boolean {
+function hasCompleteArguments(call: CallPiece): boolean {
   return call.arguments.trimEnd().endsWith("}") && isFields(parseJson(call.arguments));
 }
 

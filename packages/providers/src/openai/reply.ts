@@ -35,7 +35,7 @@ export async function* readReply(response: Response, modelId: string): ReplyStre
     const { kind } = failureOf(error);
     if (!draft.finish || (kind !== "broken-stream" && kind !== "stalled")) throw error;
   }
-  return { stop: stopOf(draft.finish), message: messageOf(draft, modelId), usage: draft.usage };
+  return { stop: stopOf(draft.finish), message: toMessage(draft, modelId), usage: draft.usage };
 }
 
 function addChunk(draft: Draft, chunk: Fields): { reasoning: string; text: string; input: string } {
@@ -87,7 +87,7 @@ function stopOf(finish: string | undefined): ModelReply["stop"] {
   return /length|max_tokens/i.test(finish) ? "length" : "end";
 }
 
-function messageOf({ content, calls: pieces, reasoning }: Draft, model: string): AssistantMessage {
+function toMessage({ content, calls: pieces, reasoning }: Draft, model: string): AssistantMessage {
   const calls = finishCalls(pieces);
   const toolCalls = calls.map(({ id, name, arguments: input }) => ({ id, name, arguments: input }));
   const extras = calls.filter((call) => call.extraContent).map((call) => [call.id, call.extraContent]);

@@ -11,7 +11,7 @@ const DETAIL_LIMIT = 400;
 const SHORTEST_SECRET = 12;
 
 /** One sentence on what happened, in Metier's words and then the server's. */
-export function whatHappened(failure: Failure, subject: Subject): string {
+export function describeFailure(failure: Failure, subject: Subject): string {
   const [, what] = diagnose(failure, subject);
   return `${what} (${detailLine(failure, subject)}).`;
 }
@@ -19,7 +19,7 @@ export function whatHappened(failure: Failure, subject: Subject): string {
 /** A final failure as one line that says what happened and what to do next. */
 export function explain(failure: Failure, subject: Subject): ModelError {
   const [code, , remedy] = diagnose(failure, subject);
-  return new ModelError(code, `${whatHappened(failure, subject)} ${remedy}`);
+  return new ModelError(code, `${describeFailure(failure, subject)} ${remedy}`);
 }
 
 /** Short, on one line, and without the key or a header's value, which some servers quote back. */

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { ModelEvent, ModelReply, ModelRequest } from "@metier/core";
 import type { ModelOptions } from "../options.ts";
 import type { Adapter } from "./adapter.ts";
-import { explain, whatHappened } from "./explain.ts";
+import { describeFailure, explain } from "./explain.ts";
 import { type Failure, failureOf } from "./failure.ts";
 
 const FIRST_DELAY_MS = 500;
@@ -31,18 +31,18 @@ export async function* streamWithRetries(
     signal.throwIfAborted();
     // A signal of its own: the SDKs leave a listener behind on each request, and a reader may walk away.
     const connection = new AbortController();
-    const hangUp = (): void => connection.abort();
+    const disconnect = (): void => connection.abort();
     const attempt = adapter(request, connection.signal);
     let outcome: Failure | ModelReply | undefined;
-    signal.addEventListener("abort", hangUp);
+    signal.addEventListener("abort", disconnect);
     try {
       outcome = yield* attempt.events;
     } catch (error) {
-      hangUp();
+      disconnect();
       outcome = failureOf(error);
     } finally {
-      signal.removeEventListener("abort", hangUp);
-      if (!outcome) hangUp();
+      signal.removeEventListener("abort", disconnect);
+      if (!outcome) disconnect();
     }
     signal.throwIfAborted();
     if ("stop" in outcome) return yield { type: "reply", ...outcome };
@@ -51,7 +51,7 @@ export async function* streamWithRetries(
       continue;
     const delayMs = outcome.retryAfterMs ?? backOff(retries, options);
     if (retries >= (RETRIES[outcome.kind] ?? 0) || delayMs > LONGEST_WAIT_MS) throw explain(outcome, options);
-    yield { type: "retry", attempt: ++retries, delayMs, reason: whatHappened(outcome, options) };
+    yield { type: "retry", attempt: ++retries, delayMs, reason: describeFailure(outcome, options) };
     await sleep(delayMs, undefined, { signal });
   }
 }

@@ -46,7 +46,7 @@ export function createTransport(server: Server, api: Api): Transport {
         timeout,
         background,
       } as const;
-      return exchange((await proxied) ?? sendDirect, url, outgoing);
+      return fetchWithRedirects((await proxied) ?? sendDirect, url, outgoing);
     },
   };
 }
@@ -102,7 +102,12 @@ function wellFormed(json: string): string {
   return json.replace(/\\(?:\\|ud[89a-f][\da-f]{2})/g, (found) => (found === "\\\\" ? found : "\uFFFD"));
 }
 
-async function exchange(send: Send, url: URL, outgoing: Outgoing, redirects = 0): Promise<Response> {
+async function fetchWithRedirects(
+  send: Send,
+  url: URL,
+  outgoing: Outgoing,
+  redirects = 0,
+): Promise<Response> {
   const incoming = await send(url, outgoing);
   const { status, headers } = incoming;
   setDeadline(incoming, outgoing.timeout * IDLE_TIMEOUTS_PER_REPLY);
@@ -115,7 +120,7 @@ async function exchange(send: Send, url: URL, outgoing: Outgoing, redirects = 0)
   if (status >= 400 || !headers.location) throw reportedFailure(body, status, waitInHeaders(headers));
   const next = new URL(headers.location, url);
   if (next.origin === url.origin && status >= 307 && redirects < MAX_REDIRECTS)
-    return exchange(send, next, outgoing, redirects + 1);
+    return fetchWithRedirects(send, next, outgoing, redirects + 1);
   throw new Failure("not-an-api", `it redirects to ${next.origin}${next.pathname}, which is not followed`);
 }
 

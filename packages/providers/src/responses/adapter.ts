@@ -16,7 +16,7 @@ export const createAdapter: CreateAdapter = (options, transport, warn) => {
   const quirks = new Quirks(RESPONSES_QUIRKS, warn);
   const replays = new Replays(options.id);
 
-  async function* ask(body: ResponsesBody, signal: AbortSignal): ReplyStream {
+  async function* streamReply(body: ResponsesBody, signal: AbortSignal): ReplyStream {
     // The types of `responses.create` demand an id on each earlier reply, which only a stored one may have.
     const response = await client.post("/responses", { body, signal, stream: true }).asResponse();
     return yield* readReply(response, options.id);
@@ -25,7 +25,7 @@ export const createAdapter: CreateAdapter = (options, transport, warn) => {
   return (request, signal) => {
     const body = responsesBody(options, request, replays, quirks.known);
     return {
-      events: ask(body, signal),
+      events: streamReply(body, signal),
       adapt: ({ detail }) =>
         (REFUSED_REASONING.test(detail) && replays.drop(request)) ||
         quirks.learn(detail, body, (known) => responsesBody(options, request, replays, known)),

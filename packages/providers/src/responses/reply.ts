@@ -33,7 +33,7 @@ export async function* readReply(response: Response, modelId: string): ReplyStre
     const stop = stopOf(event.type, whole);
     // Some servers list the items only as each ends, and some only here.
     const listed = listOf(whole.output);
-    const message = messageOf(listed.length > finished.length ? listed : finished, streamed, modelId);
+    const message = toMessage(listed.length > finished.length ? listed : finished, streamed, modelId);
     if (!streamed && message.content) yield { type: "text", text: message.content };
     return { stop, message, usage: usageOf(fieldsOf(whole.usage)) };
   }
@@ -48,7 +48,7 @@ function stopOf(type: unknown, { status, error, incomplete_details }: Fields): M
   return type === "response.incomplete" || status === "incomplete" ? "length" : "end";
 }
 
-function messageOf(items: Fields[], streamed: string, model: string): AssistantMessage {
+function toMessage(items: Fields[], streamed: string, model: string): AssistantMessage {
   const output = items.flatMap(savedItem);
   const texts = output.flatMap(({ text }) => textOf(text) || []);
   const toolCalls = items

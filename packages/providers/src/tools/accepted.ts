@@ -36,7 +36,7 @@ export function withAcceptedTools(adapter: Adapter, warn: Warn): Adapter {
     const tools = request.tools.filter(({ name }) => !dropped.has(name)).map(offer);
     const wasSimplified = new Set(simplified);
     const { events, adapt } = adapter({ ...request, tools }, signal);
-    const cannotMend = (tool: Tool): boolean => wasSimplified.has(tool.name) || !simplify(tool);
+    const cannotSimplify = (tool: Tool): boolean => wasSimplified.has(tool.name) || !simplify(tool);
     return {
       events,
       async adapt(failure) {
@@ -44,13 +44,13 @@ export function withAcceptedTools(adapter: Adapter, warn: Warn): Adapter {
         if (blamed.length === 0)
           return (
             (await adapt(failure)) ||
-            (UNNAMED.test(failure.detail) && tools.filter(cannotMend).length < tools.length)
+            (UNNAMED.test(failure.detail) && tools.filter(cannotSimplify).length < tools.length)
           );
         const reason = failure.detail
           .replace(/[\s\p{C}]+/gu, " ")
           .slice(0, REASON_LENGTH)
           .replace(/\.$/, "");
-        for (const { name } of blamed.filter(cannotMend)) {
+        for (const { name } of blamed.filter(cannotSimplify)) {
           if (!dropped.has(name))
             warn("tool-dropped", `refuses the tool ${name}, which is left out (${reason}).`);
           dropped.add(name);

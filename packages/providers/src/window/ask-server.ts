@@ -39,11 +39,11 @@ export async function askServer(
   const ask: Ask = async (url, body, timeoutMs = TIMEOUT_MS) =>
     fieldsOf(
       await fetchJson(transport, url, { ...within(timeoutMs), body: JSON.stringify(body) }).catch(
-        unlessSilent,
+        ignoreMissingRoute,
       ),
     );
 
-  const models = (await fetchModelList(transport, api, within(TIMEOUT_MS)).catch(unlessSilent)) ?? [];
+  const models = (await fetchModelList(transport, api, within(TIMEOUT_MS)).catch(ignoreMissingRoute)) ?? [];
   // OpenRouter lists a model without its variant, such as ":nitro".
   const entry = [model, model.replace(/:\w+$/, "")]
     .map((name) => models.find(({ id }) => id === name))
@@ -51,7 +51,7 @@ export async function askServer(
   // Anthropic lists a model by its dated name, and resolves an alias only when asked for it.
   const described =
     entry ?? (api === "anthropic" ? await ask(`${transport.root}/models/${encodeURIComponent(model)}`) : {});
-  const listed = WINDOW_FIELDS.map((field) => tokensIn(described[field])).find(Boolean);
+  const listed = WINDOW_FIELDS.map((field) => asWindow(described[field])).find(Boolean);
   if (listed) return { tokens: listed };
 
   const [llama, running] = await Promise.all([
@@ -63,7 +63,7 @@ export async function askServer(
 }
 
 /** A route that is missing or refused only means that this is another kind of server. */
-function unlessSilent(error: unknown): undefined {
+function ignoreMissingRoute(error: unknown): undefined {
   const { kind } = failureOf(error);
   if (["unreachable", "certificate", "stalled", "broken-stream"].includes(kind)) throw error;
   return undefined;
@@ -74,22 +74,22 @@ async function llamaWindow(ask: Ask, host: string, model: string): Promise<numbe
   const first = await ask(`${host}/props`);
   const props =
     first.role === "router" ? await ask(`${host}/props?model=${encodeURIComponent(model)}`) : first;
-  return tokensIn(fieldsOf(props.default_generation_settings).n_ctx);
+  return asWindow(fieldsOf(props.default_generation_settings).n_ctx);
 }
 
 /** Only a loaded model shows the window that the server's own settings give it. A request with no prompt loads one. */
 async function ollamaWindow(ask: Ask, host: string, model: string, running: Fields): Promise<ServerWindow> {
   const windowIn = ({ models }: Fields): number | undefined =>
-    tokensIn(listOf(models).find(({ name }) => name === model || name === `${model}:latest`)?.context_length);
+    asWindow(listOf(models).find(({ name }) => name === model || name === `${model}:latest`)?.context_length);
   if (windowIn(running)) return { tokens: windowIn(running), isOllama: true };
 
   const shown = await ask(`${host}/api/show`, { model });
   const info = Object.entries(fieldsOf(shown.model_info));
-  const trained = tokensIn(info.find(([key]) => key.endsWith(".context_length"))?.[1]);
+  const trained = asWindow(info.find(([key]) => key.endsWith(".context_length"))?.[1]);
   // A model that is not there has no window, and one in Ollama's cloud has all of its own.
   if (Object.keys(shown).length === 0 || shown.remote_host || /[:-]cloud$/.test(model))
     return { tokens: trained };
-  const own = tokensIn(Number(/^num_ctx\s+(\d+)/m.exec(textOf(shown.parameters))?.[1]));
+  const own = asWindow(Number(/^num_ctx\s+(\d+)/m.exec(textOf(shown.parameters))?.[1]));
   if (own) return { tokens: Math.min(own, trained ?? own), isOllama: true };
 
   await ask(`${host}/api/generate`, { model, stream: false }, LOAD_TIMEOUT_MS);
@@ -97,6 +97,6 @@ async function ollamaWindow(ask: Ask, host: string, model: string, running: Fiel
 }
 
 /** Some servers give 0 or -1 for a window that they do not know. */
-function tokensIn(value: unknown): number | undefined {
+function asWindow(value: unknown): number | undefined {
   return typeof value === "number" && Number.isInteger(value) && value >= 256 ? value : undefined;
 }

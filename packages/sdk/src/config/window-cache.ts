@@ -14,23 +14,23 @@ export function windowCache(metierHome: string | undefined): WindowCache {
     join(folder, `${createHash("sha256").update(key).digest("hex").slice(0, 16)}.json`);
   return {
     get: (key) =>
-      unlessFailing(() => {
+      ignoringErrors(() => {
         const { version, tokens, checkedAt } = JSON.parse(readFileSync(fileOf(key), "utf8"));
         const isValid =
           version === FORMAT && Number.isInteger(checkedAt) && (tokens === undefined || tokens > 0);
         return isValid ? { tokens, checkedAt } : undefined;
       }),
     set: (key, window) =>
-      unlessFailing(() => {
+      ignoringErrors(() => {
         mkdirSync(folder, { recursive: true, mode: 0o700 });
         writeFileSync(fileOf(key), JSON.stringify({ version: FORMAT, ...window }));
       }),
-    delete: (key) => unlessFailing(() => rmSync(fileOf(key), { force: true })),
+    delete: (key) => ignoringErrors(() => rmSync(fileOf(key), { force: true })),
   };
 }
 
 /** A cache that is missing, half written or read-only costs a look-up, and nothing more. */
-function unlessFailing<Result>(work: () => Result): Result | undefined {
+function ignoringErrors<Result>(work: () => Result): Result | undefined {
   try {
     return work();
   } catch {
