@@ -302,6 +302,9 @@ importers:
 
   packages/sdk:
     dependencies:
+      '@metier/agents':
+        specifier: workspace:^
+        version: link:../agents
       '@metier/core':
         specifier: workspace:^
         version: link:../core

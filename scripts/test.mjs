@@ -1,4 +1,4 @@
-import { installAndBuild, pnpm } from "./workspace.mjs";
+import { installAndBuild, pnpm, run } from "./workspace.mjs";
 
 installAndBuild();
 pnpm(["exec", "biome", "ci", "--error-on-warnings"]);
@@ -7,3 +7,5 @@ pnpm(["exec", "tsc"]);
 pnpm(["exec", "tsc", "--project", "apps/companion/page"]);
 pnpm(["exec", "turbo", "boundaries"]);
 pnpm(["exec", "vitest", "run", ...process.argv.slice(2)]);
+// The real agents' tests need a network of their own, so they run apart.
+if (process.argv.length === 2) run("node", ["scripts/agents/main.mjs"]);

@@ -54,8 +54,8 @@ describe.each(installed("claude", "codex", "pi"))("%s", (name) => {
       loaded: ["tides"],
       tokens: 3 * TOKENS,
     });
-    expect(outcome.transcript.map((message) => message.name?.toLowerCase() ?? message.role).join(" ")).toBe(
-      "user assistant skill assistant bash assistant",
+    expect(outcome.transcript.map(({ role }) => role).join(" ")).toBe(
+      "user assistant tool assistant tool assistant",
     );
     const last = model.requests.at(-1);
     expect(last).toMatchObject({ model: "users-model", headers: { authorization: `Bearer ${SIGN_IN}` } });

@@ -48,6 +48,7 @@ export type { Checkup } from "./care/doctor.ts";
 export type { CatalogSummary, Reach } from "./care/reach.ts";
 export type { LibraryStats, SkillStats } from "./care/stats.ts";
 export type { Switched } from "./care/switch.ts";
+export type { UsageSource } from "./care/usage.ts";
 export type { Config, ConfigReport } from "./config/config.ts";
 export { parseEndpoint } from "./config/endpoint.ts";
 export type { Provider } from "./config/providers.ts";

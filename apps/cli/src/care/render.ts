@@ -1,4 +1,4 @@
-import type { CatalogSummary, Checkup, LibraryStats, SkillStats } from "@metier/sdk";
+import type { CatalogSummary, Checkup, LibraryStats, SkillStats, UsageSource } from "@metier/sdk";
 import { renderDiagnostic } from "../terminal/diagnostics.ts";
 import { color } from "../terminal/output.ts";
 import { table } from "../terminal/table.ts";
@@ -8,34 +8,58 @@ const SHOWN_OF_A_KIND = 10;
 const UNUSED_SHOWN = 20;
 
 /** A row for each skill and, where it has several, for each version that was loaded. */
-export function renderStats({ catalog, skills }: LibraryStats, all = false): string[] {
+export function renderStats({ catalog, skills, sources }: LibraryStats, all = false): string[] {
   const used = skills.filter(({ loads }) => loads > 0).length;
   const shown = all ? skills : skills.slice(0, used + UNUSED_SHOWN);
+  const agents = sources.some(({ agent }) => agent !== "metier") ? sources.map(({ agent }) => agent) : [];
   const rows = shown.flatMap((skill) => [
     [
       skill.id,
       ...loadCells(skill),
+      ...agents.map((agent) => String(skill.byAgent[agent])),
+      skill.lastUsedAt
+        ? ago(skill.lastUsedAt)
+        : skill.unused || skill.reach === "disabled"
+          ? "never"
+          : "unknown",
       skill.catalogCost ? plural(skill.catalogCost, "byte") : color.dim(skill.reach),
     ],
     ...(skill.versions.length > 1 || skills.length === 1 ? skill.versions : []).map((each) =>
-      [`└ ${each.version ? `v${each.version}` : each.digest.slice(0, 15)}`, ...loadCells(each), ""].map(
-        color.dim,
-      ),
+      [
+        `└ ${each.version ? `v${each.version}` : each.digest.slice(0, 15)}`,
+        ...loadCells(each),
+        ...agents.map(() => ""),
+        each.lastUsedAt ? ago(each.lastUsedAt) : "",
+        "",
+      ].map(color.dim),
     ),
   ]);
+  const heading = ["skill", "loads", "by model", "by hand", ...agents, "last used", "catalog"];
   return [
-    ...(rows.length > 0
-      ? table(rows, ["skill", "loads", "by model", "by hand", "last used", "catalog"])
-      : []),
-    ...more(skills.length - shown.length, "never loaded"),
+    ...(rows.length > 0 ? table(rows, heading) : []),
+    ...more(skills.length - shown.length, sources.length > 0 ? "never loaded" : "skills"),
     "",
+    renderSources(sources),
     renderCatalog(catalog),
   ];
 }
 
+/** What the counts of loads rest on. */
+export function renderSources(sources: UsageSource[]): string {
+  if (sources.length === 0) return "There are no sessions to go by, so no skill is called unused.";
+  const each = sources.map(({ title, sessions, since, skippedLines, unreadableLogs }) => {
+    const gaps = [
+      ...(skippedLines > 0 ? [`${plural(skippedLines, "line")} skipped`] : []),
+      ...(unreadableLogs > 0 ? [`${plural(unreadableLogs, "log")} unreadable`] : []),
+    ];
+    return `${plural(sessions, "session")} of ${title} since ${since.slice(0, 10)}${gaps.length > 0 ? ` (${gaps.join(", ")})` : ""}`;
+  });
+  return `Loads are from ${each.join(", ")}.`;
+}
+
 /** The problems, kind by kind. */
 export function renderCheckup(
-  { total, catalog, skill, diagnostics }: Checkup,
+  { total, catalog, skill, diagnostics, sources = [] }: Checkup,
   { id, all }: { id?: string; all?: boolean },
 ): string[] {
   if (id !== undefined)
@@ -57,18 +81,14 @@ export function renderCheckup(
     plural(diagnostics.filter((each) => each.severity === severity).length, noun);
   return [
     ...kinds,
+    renderSources(sources),
     renderCatalog(catalog),
     `${plural(total, "skill")} checked: ${count("error")}, ${count("warning")}, ${count("info", "note")}.`,
   ];
 }
 
-function loadCells({
-  loads,
-  byModel,
-  byUser,
-  lastUsedAt,
-}: SkillStats | SkillStats["versions"][number]): string[] {
-  return [...[loads, byModel, byUser].map(String), lastUsedAt ? ago(lastUsedAt) : "never"];
+function loadCells({ loads, byModel, byUser }: SkillStats | SkillStats["versions"][number]): string[] {
+  return [loads, byModel, byUser].map(String);
 }
 
 function renderCatalog({ size, tokens, budget, listed, omitted, shortened }: CatalogSummary): string {

@@ -1,4 +1,4 @@
-import type { Command } from "@commander-js/extra-typings";
+import { type Command, Option } from "@commander-js/extra-typings";
 import type { LearnReport, SessionLesson } from "@metier/sdk";
 import { interruption, libraryCommand, repeated, withRuntime } from "../command.ts";
 import { projectionLines, reportProblems } from "../memory/projection.ts";
@@ -8,7 +8,19 @@ import { clip } from "../terminal/table.ts";
 import { oneLine, plural } from "../terminal/text.ts";
 
 export function register(program: Command): void {
-  libraryCommand(program, "learn", "record the durable facts of finished sessions", "metier learn --dry-run")
+  libraryCommand(
+    program,
+    "learn",
+    "record the durable facts of finished sessions",
+    "metier learn --dry-run",
+    "metier learn --from claude",
+  )
+    .addOption(
+      new Option("--from <agent>", "read that agent's sessions in this project").choices([
+        "claude",
+        "codex",
+      ] as const),
+    )
     .option("--dry-run", "show the rows, and write nothing")
     .option("--session <id>", "read this session, even if it was read before (repeatable)", repeated)
     .option("--model <name>", "the model that reads the sessions")
@@ -16,6 +28,7 @@ export function register(program: Command): void {
       withRuntime(flags, async (runtime) => {
         const line = progress();
         const learning = runtime.memory.learn({
+          from: flags.from,
           dryRun: flags.dryRun,
           sessions: flags.session,
           signal: interruption(),

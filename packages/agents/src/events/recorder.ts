@@ -13,7 +13,13 @@ interface Call {
 }
 
 const MISSING = /No such file|Permission denied|not permitted/;
-const FROM_OUTSIDE = /^(?:web_?(?:fetch|search)|mcp_)/i;
+// A sub-agent's report is among these, since what it was told is not known.
+const FROM_OUTSIDE = /^(?:web|mcp_|task$|agent$|.*_agent$)/i;
+/** Metier's names for the tools that grading and learning treat in a way of their own. */
+const OWN_NAMES = [
+  [/^skill$/i, "skill"],
+  [/^(?:bash|shell(?:_command)?|exec(?:_command)?|container\.exec)$/i, "bash"],
+] as const;
 
 /** Turns another agent's events into a transcript like Metier's own, and keeps count of what it loads and spends. */
 export class Recorder {
@@ -47,16 +53,21 @@ export class Recorder {
     if (text) this.answer = text;
   }
 
-  /** A call that loads a skill is recorded as Metier's `skill` tool, which the grader is not shown. */
   call(id: string, tool: string, input: unknown, loads: SkillLoad[] = []): void {
     if (this.#calls.has(id)) return;
-    const [load] = loads;
-    const name = load ? "skill" : tool;
+    const name = OWN_NAMES.find(([pattern]) => pattern.test(tool))?.[1] ?? tool;
     this.#calls.set(id, { name, loads });
     this.say("");
     const last = this.messages.at(-1);
-    const given = load ? { name: load.name, [tool]: input } : input;
-    if (last?.role === "assistant") last.toolCalls.push({ id, name, arguments: JSON.stringify(given ?? {}) });
+    if (last?.role === "assistant") last.toolCalls.push({ id, name, arguments: JSON.stringify(input ?? {}) });
+  }
+
+  /** Adds a skill's text to the call or the request that loaded it. */
+  attach(text: string): void {
+    const last = this.messages.at(-1);
+    const retained = { key: `skill ${this.messages.length}`, digest: "", ifDropped: "" };
+    if (last?.role === "tool") Object.assign(last, { content: `${last.content}\n\n${text}`, retained });
+    if (last?.role === "user") last.attachments = [...(last.attachments ?? []), { text, retained }];
   }
 
   result(callId: string, content: string, isError = false): void {

@@ -5,6 +5,8 @@ export interface SkillLoad {
   name: string;
   /** As the agent wrote it, so it may be relative. */
   path?: string;
+  /** The user asked for it by name. */
+  byUser?: boolean;
 }
 
 const READER = /(?:^|[\s"'`(/])(?:cat|sed|head|tail|less|more|nl|bat|awk|type|Get-Content)\s/;

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { claudeMessage, recordBlocks } from "../events/claude.ts";
 import { claudeFolder } from "../user.ts";
-import { fieldsOf, type Line, type LogFormat, textsOf } from "./format.ts";
+import { fieldsOf, type Line, type LogFormat, textsOf, uuidOf } from "./format.ts";
 
 const LINE_TYPES = `user assistant system attachment summary progress queue-operation last-prompt custom-title ai-title
   tag agent-name agent-color agent-setting mode permission-mode pr-link worktree-state file-history-snapshot
@@ -17,12 +17,12 @@ const NOT_TYPED =
 export const claudeLogs: LogFormat = {
   folders: (user) => [join(claudeFolder(user), "projects")],
   lineTypes: new Set(LINE_TYPES.split(/\s+/)),
-  session: ({ cwd, isSidechain }) =>
-    typeof cwd === "string" ? { cwd, isSubagent: isSidechain === true } : undefined,
+  session: ({ cwd, isSidechain, uuid }) =>
+    typeof cwd === "string" ? { cwd, isSubagent: isSidechain === true, root: uuidOf(uuid) } : undefined,
   loads(line) {
     const { content } = fieldsOf(line.message);
-    const key = typeof line.uuid === "string" ? line.uuid : undefined;
-    if (line.type === "user") return commandOf(line).map(({ name }) => ({ name, key }));
+    const key = uuidOf(line.uuid);
+    if (line.type === "user") return commandOf(line).map(({ name }) => ({ name, key, byUser: true }));
     if (line.type !== "assistant" || !Array.isArray(content)) return [];
     return content.map(fieldsOf).flatMap(({ type, name, input }) => {
       if (type !== "tool_use" || name !== "Skill") return [];
@@ -32,15 +32,14 @@ export const claudeLogs: LogFormat = {
   },
   record(line, recorder) {
     const { type, isMeta, isSidechain, isCompactSummary, isApiErrorMessage } = line;
-    if (
-      (type !== "user" && type !== "assistant") ||
-      isMeta ||
-      isSidechain ||
-      isCompactSummary ||
-      isApiErrorMessage
-    )
+    if ((type !== "user" && type !== "assistant") || isSidechain || isCompactSummary || isApiErrorMessage)
       return;
     const blocks = claudeMessage.safeParse(line.message).data?.content ?? [];
+    if (isMeta) {
+      for (const text of textsOf(blocks))
+        if (text.startsWith("Base directory for this skill")) recorder.attach(text);
+      return;
+    }
     recordBlocks(blocks, recorder, type === "assistant");
     if (type === "assistant") return;
     const typed = textsOf(blocks).filter((text) => text && !NOT_TYPED.test(text));

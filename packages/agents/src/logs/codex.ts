@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { loadsOfCommand, type SkillLoad } from "../events/skill-reads.ts";
 import { parseJson } from "../files.ts";
 import { codexFolder } from "../user.ts";
-import { fieldsOf, type Line, type LogFormat, textsOf } from "./format.ts";
+import { fieldsOf, type Line, type LogFormat, textsOf, uuidOf } from "./format.ts";
 
 const LINE_TYPES =
   "session_meta response_item event_msg turn_context compacted world_state token_usage_record";
@@ -18,13 +18,14 @@ export const codexLogs: LogFormat = {
   folders: (user) => ["sessions", "archived_sessions"].map((name) => join(codexFolder(user), name)),
   lineTypes: new Set(LINE_TYPES.split(" ")),
   session({ payload }) {
-    const { cwd, source } = fieldsOf(payload);
-    return typeof cwd === "string" ? { cwd, isSubagent: "subagent" in fieldsOf(source) } : undefined;
+    const { cwd, source, id, forked_from_id: parent } = fieldsOf(payload);
+    const root = uuidOf(parent ?? id);
+    return typeof cwd === "string" ? { cwd, isSubagent: "subagent" in fieldsOf(source), root } : undefined;
   },
   loads(line) {
     if (line.type !== "response_item") return [];
     const item = fieldsOf(line.payload);
-    const turn = fieldsOf(item.internal_chat_message_metadata_passthrough).turn_id;
+    const turn = uuidOf(fieldsOf(item.internal_chat_message_metadata_passthrough).turn_id);
     return loadsOf(item).map((load) => ({
       ...load,
       key: turn ? `${turn} ${item.call_id ?? ""}` : undefined,
@@ -44,6 +45,7 @@ export const codexLogs: LogFormat = {
     else if (item.role === "user") {
       const typed = textsOf(item.content).filter((text) => !NOT_TYPED.test(text));
       if (typed.length > 0) recorder.user(typed.join("\n\n"));
+      for (const text of textsOf(item.content)) if (ATTACHED_SKILL.test(text)) recorder.attach(text);
       for (const load of loadsOf(item)) recorder.load(load);
     }
   },
@@ -53,7 +55,7 @@ function loadsOf(item: Line): SkillLoad[] {
   if (item.role === "user")
     return textsOf(item.content).flatMap((text) => {
       const [, name, path] = ATTACHED_SKILL.exec(text) ?? [];
-      return name ? [{ name, path }] : [];
+      return name ? [{ name, path, byUser: true }] : [];
     });
   if (!CALLS.includes(item.type) || !SHELL_TOOL.test(String(item.name ?? "shell"))) return [];
   if (typeof item.arguments === "string" && !item.arguments.includes("SKILL.md")) return [];

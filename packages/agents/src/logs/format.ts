@@ -10,8 +10,8 @@ export interface LogFormat {
   folders(user: User): string[];
   /** The `type`s of line that it is known to write. */
   lineTypes: ReadonlySet<unknown>;
-  /** What a line says about its session. A sub-agent's prompts are a model's words, not the user's. */
-  session(line: Line): { cwd: string; isSubagent: boolean } | undefined;
+  /** What a line says about its session. `root` is the same for a session and its forks. */
+  session(line: Line): { cwd: string; isSubagent: boolean; root?: string } | undefined;
   /** The loads on a line. Each has a `key` that stays the same where a forked session repeats the line. */
   loads(line: Line): (SkillLoad & { key?: string })[];
   /** Adds a line to a transcript. */
@@ -27,6 +27,19 @@ export function fieldsOf(value: unknown): Line {
 export function textsOf(content: unknown): string[] {
   const parts: unknown[] = Array.isArray(content) ? content.map((part) => fieldsOf(part).text) : [content];
   return parts.filter((text) => typeof text === "string");
+}
+
+/** A value that is a UUID, and so cannot be the same in two sessions by chance. */
+export function uuidOf(value: unknown): string | undefined {
+  return typeof value === "string" && /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/.test(value)
+    ? value
+    : undefined;
+}
+
+/** When a line was written, as an ISO time, if it says. */
+export function timeOf({ timestamp }: Line): string | undefined {
+  const time = typeof timestamp === "string" ? Date.parse(timestamp) : Number.NaN;
+  return Number.isNaN(time) ? undefined : new Date(time).toISOString();
 }
 
 function isObject(value: unknown): value is Line {

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { appendFileSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { scratchFolder } from "@metier/testkit";
@@ -69,8 +70,14 @@ test("both agents' logs give their sessions and loads", async () => {
 
 test.each(["claude", "codex"])("a session of %s has only what the user typed as theirs", async (agent) => {
   const { logs } = await readLogs({ ...userWith(FILES), agents: [agent] });
-  const { transcript, loads } = await readSession(logs[0]);
-  expect(transcript.map(({ role }) => role)).toEqual(["user", "assistant", "tool", "assistant", "user"]);
+  const { entries, loads } = await readSession(logs[0]);
+  expect(entries.map(({ message }) => message.role)).toEqual([
+    "user",
+    "assistant",
+    "tool",
+    "assistant",
+    "user",
+  ]);
   expect(loads).toMatchObject([
     { name: "tides", request: "When is high tide?" },
     { name: "waves", request: expect.stringMatching(/^.waves now$/) },
@@ -114,9 +121,10 @@ test("a log gives the same loads wherever its writer was when it was first read"
 });
 
 test("a fork does not count its parent's loads again, and the agents' own variables move the logs", async () => {
+  const first = load("tides", randomUUID());
   const folder = scratchFolder({
-    "projects/p/parent.jsonl": lines(load("tides", "1")),
-    "projects/p/fork.jsonl": lines(load("tides", "1"), load("waves", "2")),
+    "projects/p/parent.jsonl": lines(first),
+    "projects/p/fork.jsonl": lines(first, load("waves", randomUUID())),
   });
   utimesSync(join(folder, "projects/p/parent.jsonl"), 1, 1);
   const found = await readLogs({
@@ -124,4 +132,5 @@ test("a fork does not count its parent's loads again, and the agents' own variab
     env: { CLAUDE_CONFIG_DIR: folder, CODEX_HOME: folder },
   });
   expect(namesIn(found)).toEqual(["tides", "waves"]);
+  expect(found.logs.map(({ origin }) => origin)).toEqual(["parent", "parent"]);
 });

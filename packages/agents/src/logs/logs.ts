@@ -1,3 +1,4 @@
+import { stat } from "node:fs/promises";
 import { basename, join } from "node:path";
 import type { Message } from "@metier/core";
 import { Recorder } from "../events/recorder.ts";
@@ -7,7 +8,7 @@ import type { User } from "../user.ts";
 import { readCache, writeCache } from "./cache.ts";
 import { claudeLogs } from "./claude.ts";
 import { codexLogs } from "./codex.ts";
-import { fieldsOf } from "./format.ts";
+import { fieldsOf, timeOf } from "./format.ts";
 import { readJsonLines } from "./lines.ts";
 import { type ScannedLog, scanLog } from "./scan.ts";
 
@@ -20,6 +21,8 @@ export type LoggingAgent = "claude" | "codex";
 export interface SessionLog {
   agent: LoggingAgent;
   id: string;
+  /** The id of the session that this one is a fork of, else its own. */
+  origin: string;
   path: string;
   /** The folder that the session ran in. */
   cwd?: string;
@@ -45,7 +48,7 @@ export interface LogOptions extends User {
 /** Reads the agents' session logs where they are, oldest first. `unreadable` lists those that could not be opened. */
 export async function readLogs(
   options: LogOptions,
-): Promise<{ logs: SessionLog[]; unreadable: string[]; bytesRead: number }> {
+): Promise<{ logs: SessionLog[]; unreadable: Pick<SessionLog, "agent" | "path">[]; bytesRead: number }> {
   const found: Awaited<ReturnType<typeof readLogs>> = { logs: [], unreadable: [], bytesRead: 0 };
   for (const agent of options.agents ?? (["claude", "codex"] as const)) {
     const cacheFile = options.cache && join(options.cache, `${agent}-logs.json`);
@@ -58,7 +61,7 @@ export async function readLogs(
         scanned[path] = log;
         found.bytesRead += bytesRead;
       } catch {
-        found.unreadable.push(path);
+        found.unreadable.push({ agent, path });
       }
     }
     const hasChanged = Object.keys({ ...earlier, ...scanned }).some(
@@ -70,14 +73,21 @@ export async function readLogs(
   return found;
 }
 
-/** A session as a transcript, and each load with the request that led to it. What the agent wrote in the user's name is left out. */
+/** A session's messages, less what the agent wrote in the user's name, and each load with the request that led to it. */
 export async function readSession({ agent, path }: Pick<SessionLog, "agent" | "path">): Promise<{
-  transcript: Message[];
+  entries: { message: Message; at: string }[];
   loads: (SkillLoad & { request: string })[];
 }> {
   const recorder = new Recorder();
-  await readJsonLines(path, 0, (line) => FORMATS[agent].record(fieldsOf(line), recorder));
-  return { transcript: recorder.messages, loads: recorder.loads };
+  const entries: { message: Message; at: string }[] = [];
+  let at = (await stat(path)).mtime.toISOString();
+  await readJsonLines(path, 0, (value) => {
+    const line = fieldsOf(value);
+    FORMATS[agent].record(line, recorder);
+    at = timeOf(line) ?? at;
+    for (const message of recorder.messages.slice(entries.length)) entries.push({ message, at });
+  });
+  return { entries, loads: recorder.loads };
 }
 
 function logsIn(folder: string): string[] {
@@ -89,15 +99,19 @@ function logsIn(folder: string): string[] {
 }
 
 function sessionLogs(agent: LoggingAgent, scanned: Record<string, ScannedLog>): SessionLog[] {
-  const firstSeenIn = new Map<string, string>();
+  const [firstSeenIn, origins] = [new Map<string, string>(), new Map<string, string>()];
   return Object.entries(scanned)
-    .sort(([, a], [, b]) => a.modified - b.modified)
+    .sort(([, a], [, b]) => a.created - b.created || a.modified - b.modified)
     .map(([path, { session, startedAt, modified, loads, skipped, isCutShort }]) => {
       for (const { key } of loads) if (key && !firstSeenIn.has(key)) firstSeenIn.set(key, path);
       const updatedAt = new Date(modified).toISOString();
+      const id = basename(path, ".jsonl").replace(/^rollout-[\d-]+T\d\d-\d\d-\d\d-/, "");
+      const root = session?.root ?? path;
+      if (!origins.has(root)) origins.set(root, id);
       return {
         agent,
-        id: basename(path, ".jsonl").replace(/^rollout-[\d-]+T\d\d-\d\d-\d\d-/, ""),
+        id,
+        origin: origins.get(root) ?? id,
         path,
         cwd: session?.cwd,
         isSubagent: session?.isSubagent ?? false,

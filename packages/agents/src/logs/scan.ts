@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { open, stat } from "node:fs/promises";
 import { z } from "zod";
-import { fieldsOf, type LogFormat } from "./format.ts";
+import { fieldsOf, type LogFormat, timeOf } from "./format.ts";
 import { readJsonLines } from "./lines.ts";
 
 const TAIL_BYTES = 512;
@@ -9,16 +9,23 @@ const TAIL_BYTES = 512;
 /** What is known of one log, up to byte `end`. It holds none of a session's words. */
 export const scannedLog = z.object({
   size: z.number(),
+  created: z.number(),
   modified: z.number(),
   end: z.number(),
   /** A hash of the bytes before `end`, which tells a log that grew from one that was written anew. */
   tail: z.string(),
-  session: z.object({ cwd: z.string(), isSubagent: z.boolean() }).optional(),
+  session: z.object({ cwd: z.string(), isSubagent: z.boolean(), root: z.string().optional() }).optional(),
   startedAt: z.string().optional(),
   skipped: z.number(),
   isCutShort: z.boolean(),
   loads: z.array(
-    z.object({ name: z.string(), path: z.string().optional(), key: z.string().optional(), at: z.string() }),
+    z.object({
+      name: z.string(),
+      path: z.string().optional(),
+      byUser: z.boolean().optional(),
+      key: z.string().optional(),
+      at: z.string(),
+    }),
   ),
 });
 export type ScannedLog = z.infer<typeof scannedLog>;
@@ -29,7 +36,7 @@ export async function scanLog(
   format: LogFormat,
   earlier: ScannedLog | undefined,
 ): Promise<{ log: ScannedLog; bytesRead: number }> {
-  const { size, mtimeMs: modified } = await stat(path);
+  const { size, birthtimeMs: created, mtimeMs: modified } = await stat(path);
   if (earlier?.size === size && earlier.modified === modified) return { log: earlier, bytesRead: 0 };
   const hasGrown = earlier && size > earlier.size && (await tailOf(path, earlier.end)) === earlier.tail;
   const known = hasGrown ? earlier : undefined;
@@ -42,16 +49,15 @@ export async function scanLog(
       skipped++;
       return;
     }
-    const at = typeof line.timestamp === "string" ? line.timestamp : undefined;
     session ??= format.session(line);
-    startedAt ??= at;
+    startedAt ??= timeOf(line);
     // A copy of each string, since a slice would keep its whole line in memory.
     for (const load of format.loads(line))
-      loads.push(structuredClone({ ...load, at: at ?? new Date(modified).toISOString() }));
+      loads.push(structuredClone({ ...load, at: timeOf(line) ?? new Date(modified).toISOString() }));
   });
   const tail = await tailOf(path, end);
   return {
-    log: { size, modified, end, tail, session, startedAt, skipped, isCutShort, loads },
+    log: { size, created, modified, end, tail, session, startedAt, skipped, isCutShort, loads },
     bytesRead: size - start,
   };
 }

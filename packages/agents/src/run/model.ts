@@ -1,4 +1,4 @@
-import { type Message, MetierError, type Model, messageText, type Usage } from "@metier/core";
+import { type Message, type Model, ModelError, messageText, type Usage } from "@metier/core";
 import { withTemporaryFolder } from "@metier/evals";
 import { Recorder } from "../events/recorder.ts";
 import type { RunError } from "./errors.ts";
@@ -15,7 +15,7 @@ export function agentAsModel(agent: Installed, id: string, model: string | undef
       let { recorder, error } = await ask(agent, question);
       if (error?.code === "unauthorized" && canRenewOutside(agent))
         ({ recorder, error } = await ask(agent, { ...question, outsideSandbox: true }));
-      if (error) throw new MetierError(error.code, error.message);
+      if (error) throw new ModelError(modelErrorCode(error), error.message);
       const message = { role: "assistant" as const, content: recorder.answer, toolCalls: [] };
       yield { type: "text", text: recorder.answer };
       yield { type: "reply", message, stop: "end", usage: totalUsage(recorder) };
@@ -45,6 +45,15 @@ export function totalUsage({ usage }: Recorder): Usage | undefined {
   const sum = (field: "inputTokens" | "outputTokens"): number =>
     [...usage.values()].reduce((total, each) => total + each[field], 0);
   return { inputTokens: sum("inputTokens"), outputTokens: sum("outputTokens") };
+}
+
+function modelErrorCode({ code }: RunError): ModelError["code"] {
+  const isShared =
+    code === "unauthorized" ||
+    code === "rate-limited" ||
+    code === "unknown-model" ||
+    code === "context-overflow";
+  return isShared ? code : "server-error";
 }
 
 // A headless agent takes one prompt, so the earlier turns of a retry are quoted in it.

@@ -147,10 +147,7 @@ describe("the doctor", () => {
     const { runtime } = await setUp({ project, settings });
     const about = (id) => runtime.care.doctor({ id });
     expect((await about("off/m")).skill.explanation).toMatch(/metier skill enable off$/);
-    expect((await about("one")).diagnostics.map(({ code }) => code)).toEqual([
-      "near-duplicate",
-      "never-used",
-    ]);
+    expect((await about("one")).diagnostics.map(({ code }) => code)).toEqual(["near-duplicate"]);
     expect((await about("broken")).diagnostics).toMatchObject([{ code: "empty" }]);
     expect((await about("draft")).diagnostics[0].message).toContain("Give it a SKILL.md");
     for (const name of ["nothing", "", ".", ".."])

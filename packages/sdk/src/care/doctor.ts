@@ -9,7 +9,7 @@ import { readInstructions } from "../session/instructions.ts";
 import { checkSettings, type Problem, problemWith, textChecker } from "./checks.ts";
 import type { CareContext } from "./context.ts";
 import { type CatalogSummary, catalogStatus, isReachable, type Reach } from "./reach.ts";
-import { usageReader } from "./usage.ts";
+import { type LibraryUse, readUse, type UsageSource } from "./usage.ts";
 
 const SKILLS_PER_TURN = 100;
 const SEVERITIES = ["error", "warning", "info"];
@@ -31,17 +31,30 @@ export interface Checkup {
   skill?: { id: string; path: string; reach: Reach; explanation: string };
   /** The worst first. Each message ends with its remedy. */
   diagnostics: Problem[];
+  /** The agents whose sessions say what is never used. */
+  sources?: UsageSource[];
 }
 
 export async function examine(context: CareContext, options: CheckupOptions = {}): Promise<Checkup> {
-  const { id, onProgress, signal } = options;
   const library = await context.library.read();
+  return checkLibrary(
+    context,
+    library,
+    await readUse(context, library.registry.all(), options.signal),
+    options,
+  );
+}
+
+/** The checkup of a library whose use has been read. */
+export async function checkLibrary(
+  context: CareContext,
+  library: LibraryView,
+  use: LibraryUse,
+  { id, onProgress, signal }: CheckupOptions,
+): Promise<Checkup> {
   const { catalog, reachOf } = catalogStatus(context, library);
   const skills = library.registry.all();
-  const [usageOf, checkText] = [
-    await usageReader(context.storage.usage),
-    textChecker(context.settings.skills.pageSize),
-  ];
+  const checkText = textChecker(context.settings.skills.pageSize);
   const found: Problem[] = [
     ...readInstructions(context).diagnostics,
     ...fromDiscovery(library),
@@ -61,12 +74,12 @@ export async function examine(context: CareContext, options: CheckupOptions = {}
     if (reach !== "listed" && reach !== "member") found.push(problemWith(skill, "info", reach, explanation));
     if (reach === "disabled" || skill.scope === "bundled") continue;
     found.push(...checkText(skill));
-    if (context.storage.usage && isReachable(reach) && usageOf(skill).length === 0)
-      found.push(neverUsed(skill));
+    if (isReachable(reach) && use.isUnused(skill)) found.push(neverUsed(skill, use.of(skill).sessions));
   }
   return {
     total: skills.length,
     catalog,
+    sources: use.sources,
     skill: subject && { id: subject.id, path: subject.path, ...reachOf(subject) },
     diagnostics: found
       .filter(concerns)
@@ -101,7 +114,7 @@ function isAbout({ id, resembles, path }: Problem, subject: Skill | undefined, n
   return [id, place].some((each) => each && slugOf(each) === slugOf(name));
 }
 
-function neverUsed(skill: Skill): Problem {
-  const message = `${skill.id} has never been loaded. Say in its description when to use it, or run: metier skill disable ${skill.id}`;
+function neverUsed(skill: Skill, sessions: number): Problem {
+  const message = `${skill.id} has never been loaded, in ${sessions} session${sessions === 1 ? "" : "s"}. Say in its description when to use it, or run: metier skill disable ${skill.id}`;
   return problemWith(skill, "info", "never-used", message);
 }

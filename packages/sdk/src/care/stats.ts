@@ -4,7 +4,7 @@ import type { Scope, Skill } from "@metier/skills";
 import type { Usage } from "@metier/store";
 import type { CareContext } from "./context.ts";
 import { type CatalogSummary, catalogStatus, type Reach } from "./reach.ts";
-import { usageReader } from "./usage.ts";
+import { type CountedAgent, readUse, totalLoads, type UsageSource } from "./usage.ts";
 
 /** Loads by the model's choice, and by a person's `/id`. */
 interface Loads {
@@ -14,7 +14,7 @@ interface Loads {
   lastUsedAt: string | null;
 }
 
-/** One skill's use and cost. */
+/** One skill's use by every agent, and its cost. */
 export interface SkillStats extends Loads {
   id: string;
   path: string;
@@ -22,7 +22,10 @@ export interface SkillStats extends Loads {
   reach: Reach;
   /** The bytes of its line in the catalog, sent with every request. */
   catalogCost: number;
-  /** Each state that was loaded, the latest used first. `version` is null where history does not hold it. */
+  byAgent: Record<CountedAgent, number>;
+  /** There are sessions to go by, and none loaded it. */
+  unused: boolean;
+  /** Each state that Metier loaded, the latest used first. `version` is null where history does not hold it. */
   versions: (Loads & { version: number | null; digest: string })[];
 }
 
@@ -30,26 +33,35 @@ export interface SkillStats extends Loads {
 export interface LibraryStats {
   catalog: CatalogSummary;
   skills: SkillStats[];
+  /** The agents that have sessions to go by. */
+  sources: UsageSource[];
 }
 
 export async function statsOf(context: CareContext, id?: string): Promise<LibraryStats> {
   const library = await context.library.read();
   const { catalog, costOf, reachOf } = catalogStatus(context, library);
-  const usageOf = await usageReader(context.storage.usage);
+  const use = await readUse(context, library.registry.all());
   const skills: SkillStats[] = [];
   for (const skill of id === undefined ? library.registry.all() : [requireSkill(library.registry, id)]) {
-    const usage = usageOf(skill);
+    const { byAgent, byUser, lastUsedAt, versions: usage } = use.of(skill);
+    const loads = totalLoads(byAgent);
     skills.push({
       id: skill.id,
       path: skill.path,
       scope: skill.scope,
       reach: reachOf(skill).reach,
       catalogCost: costOf(skill),
-      ...total(usage),
+      loads,
+      byModel: loads - byUser,
+      byUser,
+      lastUsedAt,
+      byAgent,
+      unused: use.isUnused(skill),
       versions: usage.length > 0 ? await byVersion(context.library, skill, usage) : [],
     });
   }
-  return { catalog, skills: skills.sort((a, b) => b.loads - a.loads || b.catalogCost - a.catalogCost) };
+  skills.sort((a, b) => b.loads - a.loads || b.catalogCost - a.catalogCost);
+  return { catalog, skills, sources: use.sources };
 }
 
 async function byVersion(
@@ -58,16 +70,13 @@ async function byVersion(
   usage: Usage[],
 ): Promise<SkillStats["versions"]> {
   const { versions } = await records.inspect(skill);
-  return usage.map((each) => ({
+  return usage.map(({ digest, byModel, byUser, lastUsedAt }) => ({
     // Promoting or restoring repeats a digest; its loads go to the version that brought it.
-    version: versions.find(({ details }) => details.digest === each.digest)?.version ?? null,
-    digest: each.digest,
-    ...total([each]),
+    version: versions.find(({ details }) => details.digest === digest)?.version ?? null,
+    digest,
+    loads: byModel + byUser,
+    byModel,
+    byUser,
+    lastUsedAt,
   }));
-}
-
-function total(usage: Usage[]): Loads {
-  const byModel = usage.reduce((sum, each) => sum + each.byModel, 0);
-  const byUser = usage.reduce((sum, each) => sum + each.byUser, 0);
-  return { loads: byModel + byUser, byModel, byUser, lastUsedAt: usage[0]?.lastUsedAt ?? null };
 }

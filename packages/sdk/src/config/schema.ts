@@ -71,6 +71,18 @@ export function layerSchema({ folder, home }: PathBase): z.ZodType<SettingsLayer
     timeout: count(1),
     disabled: flag(),
   }).refine((given) => !given.command !== !given.url, "needs either a command or a url");
+  const agent = section({
+    command: words(text),
+    skills: text.regex(/^(?![/~])(?!.*\.\.)/, "must be a folder inside the project, such as .agents/skills"),
+    output: choice("text", "pi", "opencode"),
+    modelFlag: text,
+    noTools: words(z.string("must be text")),
+    state: list(path),
+  }).transform(({ command, skills, ...rest }, context) => {
+    if (command?.length && skills) return { command, skills, ...rest };
+    context.addIssue({ code: "custom", message: "needs a command, and the folder where it finds skills" });
+    return z.NEVER;
+  });
 
   return section({
     version: count(1).refine(
@@ -99,7 +111,15 @@ export function layerSchema({ folder, home }: PathBase): z.ZodType<SettingsLayer
       router: flag(),
       pageSize: count(500),
     }),
-    verify: section({ graderModel: text, repeats: count(1), concurrency: count(1), maxTokens: count(1) }),
+    verify: section({
+      graderModel: text,
+      repeats: count(1),
+      concurrency: count(1),
+      maxTokens: count(1),
+      timeout: count(1),
+      agents: z.record(z.string(), agent, "must hold agents by name"),
+    }),
+    agentLogs: flag(),
     learning: choice("off", "auto"),
     memory: section({ threshold: count(1) }),
     mcpServers: z.record(z.string(), server, "must hold servers by name"),
@@ -136,6 +156,13 @@ function choice<const Word extends string>(...words: Word[]): z.ZodType<Word> {
 
 export function flag(): z.ZodType<boolean> {
   return z.preprocess((given) => SWITCHES[String(given).toLowerCase()], z.boolean("must be true or false"));
+}
+
+/** A command line: a list, or text that is split at spaces outside quotation marks. No shell reads it. */
+function words(word: z.ZodType<string>): z.ZodType<string[]> {
+  const split = (line: string): string[] =>
+    (line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((each) => each.replace(/(["'])(.*?)\1/gs, "$2"));
+  return z.preprocess((given) => (typeof given === "string" ? split(given) : given), z.array(word));
 }
 
 function list<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {

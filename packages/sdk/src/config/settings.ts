@@ -1,3 +1,4 @@
+import type { CommandAgent } from "@metier/agents";
 import type { Api, Effort } from "@metier/providers";
 
 /** An endpoint that serves models. */
@@ -54,7 +55,18 @@ export interface Settings {
     router?: boolean;
     pageSize: number;
   };
-  verify: { graderModel?: string; repeats: number; concurrency: number; maxTokens: number };
+  verify: {
+    graderModel?: string;
+    repeats: number;
+    concurrency: number;
+    maxTokens: number;
+    /** Seconds that one run of another agent may take; 600 by default. */
+    timeout?: number;
+    /** Further agents to measure skills on, by name. */
+    agents?: Record<string, CommandAgent>;
+  };
+  /** Whether loads are counted in Claude Code's and Codex's session logs too; they are by default. */
+  agentLogs?: boolean;
   learning: "off" | "auto";
   memory: { threshold: number };
   mcpServers: Record<string, McpServerSettings>;
@@ -81,6 +93,7 @@ export const DEFAULTS: Settings = {
     pageSize: 24_000,
   },
   verify: { repeats: 3, concurrency: 4, maxTokens: 5_000_000 },
+  agentLogs: true,
   learning: "off",
   memory: { threshold: 3 },
   mcpServers: {},
@@ -96,7 +109,10 @@ export function overlay(base: Settings, layer: SettingsLayer): Settings {
     approval: section(base.approval, layer.approval),
     sandbox: section(base.sandbox, layer.sandbox),
     skills: section(base.skills, layer.skills),
-    verify: section(base.verify, layer.verify),
+    verify: {
+      ...section(base.verify, layer.verify),
+      agents: section(base.verify.agents ?? {}, layer.verify?.agents),
+    },
     memory: section(base.memory, layer.memory),
     mcpServers: section(base.mcpServers, layer.mcpServers),
   };

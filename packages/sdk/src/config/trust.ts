@@ -3,13 +3,17 @@ import { catalogBudget } from "@metier/library";
 import { flatten, type Settings, type SettingsLayer } from "./settings.ts";
 
 /** The part of a project's settings that cannot send, spend, run or grant anything. A limit may only be lowered. */
-export function harmlessPart({ maxSteps, skills = {} }: SettingsLayer, below: Settings): SettingsLayer {
+export function harmlessPart(
+  { maxSteps, agentLogs, skills = {} }: SettingsLayer,
+  below: Settings,
+): SettingsLayer {
   const { bundled, disabled, pinned, topK, placement, locations, pageSize } = skills;
   const lowered = (limit: number | undefined, current: number) =>
     limit && limit <= current ? limit : undefined;
   const budget = lowered(skills.catalogBudget, catalogBudget(below.skills));
   return {
     maxSteps: lowered(maxSteps, below.maxSteps),
+    agentLogs: agentLogs ? undefined : agentLogs,
     skills: { bundled, disabled, pinned, topK, placement, locations, pageSize, catalogBudget: budget },
   };
 }

@@ -1,5 +1,6 @@
 import type { Model } from "@metier/core";
-import type { Library } from "@metier/library";
+import type { Environment, Folders, Library } from "@metier/library";
+import type { Settings } from "../config/settings.ts";
 import type { SettingsStore } from "../config/store.ts";
 import type { RuntimeStorage } from "../storage/storage.ts";
 
@@ -10,7 +11,9 @@ export interface LedgerContext {
 }
 
 /** What it takes to learn from sessions, and to keep the learned skills in line with the ledger. */
-export interface MemoryContext extends LedgerContext {
+export interface MemoryContext extends Folders {
+  readonly env: Environment;
+  readonly settings: Settings;
   readonly trusted: boolean;
   readonly config: SettingsStore;
   readonly library: Library;

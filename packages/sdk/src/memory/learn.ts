@@ -1,4 +1,4 @@
-import { describeError, MetierError, ModelError, type SessionSummary } from "@metier/core";
+import { describeError, MetierError, ModelError } from "@metier/core";
 import type { LedgerRow } from "@metier/skills";
 import { appendToLedger } from "@metier/store";
 import type { MemoryContext } from "./context.ts";
@@ -7,9 +7,11 @@ import { evidenceIn } from "./curator/evidence.ts";
 import { ledgerOf, withProjectLock } from "./ledger.ts";
 import { maskPasswords } from "./passwords.ts";
 import { type Projection, projectLedger } from "./project.ts";
+import { agentSessions, ownSessions, type SessionSource, type SourceSession } from "./sources.ts";
 
 // A session with no final answer is at work, or was stopped. After this long it was stopped.
 const IDLE_MS = 60 * 60 * 1_000;
+const LONGEST_TITLE = 200;
 const STOPPED = { code: "aborted", message: "Reading was stopped. Run `metier learn` to go on." };
 // Any other failure would meet the next session too.
 const OF_ONE_SESSION = new Set(["bad-reply", "context-overflow", "rejected", "newer-format"]);
@@ -18,6 +20,8 @@ const OF_ONE_SESSION = new Set(["bad-reply", "context-overflow", "rejected", "ne
 export interface LearnOptions {
   /** Reads only these sessions, from their start, whether or not they are finished or were read before. */
   sessions?: readonly string[];
+  /** Reads that agent's sessions in this project, in place of Metier's. Their ids start with its name. */
+  from?: "claude" | "codex";
   /** Works out the rows, and writes nothing. */
   dryRun?: boolean;
   model?: string;
@@ -51,19 +55,27 @@ export async function learn(
   const named = options.ended ? [options.ended] : options.sessions;
   const lessons: SessionLesson[] = [];
 
-  const study = async ({ id, title, updatedAt }: SessionSummary): Promise<SessionLesson | undefined> => {
+  const source = await (options.from ? agentSessions(context, options.from) : ownSessions(context));
+
+  const study = async ({
+    id,
+    countsAs,
+    updatedAt,
+    read,
+    ...listed
+  }: SourceSession): Promise<SessionLesson | undefined> => {
     const start = options.sessions ? 0 : ((await bookmarks.get(id))?.messages ?? 0);
-    const entries = (await context.storage.sessions.read(id)).filter((entry) => entry.type === "message");
+    const entries = await read();
     const last = entries.at(-1);
     if (!last || entries.length <= start) return undefined;
     const answered = last.message.role === "assistant" && last.message.toolCalls.length === 0;
     if (!answered && !named && Date.now() - Date.parse(last.at) < IDLE_MS) return undefined;
 
     const folders = (await context.library.read()).roots.map(({ path }) => path);
-    const evidence = { ...evidenceIn(entries, start, folders), session: id, endedAt: last.at };
+    const evidence = { ...evidenceIn(entries, start, folders), session: countsAs, endedAt: last.at };
     const unwritten = dryRun ? lessons.flatMap(({ rows }) => rows) : [];
     const factsWith = (rows: readonly LedgerRow[]) => ledgerOf(context, [...unwritten, ...rows]).facts;
-    const curation = await curate({ model: context.model(options.model), factsWith, signal }, evidence);
+    const curation = await curate({ model: await source.model(options.model), factsWith, signal }, evidence);
     const touched = factsWith(curation.rows).filter((fact) =>
       curation.rows.some((row) => row.id === fact.id),
     );
@@ -72,13 +84,14 @@ export async function learn(
       appendToLedger(context.projectRoot, curation.rows);
       await bookmarks.set(id, { messages: entries.length, updatedAt });
     }
+    const title = titleOf(listed.title ?? entries[0]?.message.content);
     return { session: id, title, ...curation, statements };
   };
 
-  const waiting = await waitingSessions(context, named);
-  if (options.sessions) requireAll(options.sessions, waiting);
+  const waiting = await waitingSessions(context, source, named);
+  if (options.sessions) requireAll(options.sessions, source);
   for (const [done, summary] of waiting.entries()) {
-    const { id: session, title } = summary;
+    const [session, title] = [summary.id, titleOf(summary.title ?? summary.id)];
     options.onProgress?.({ session, title, done, total: waiting.length });
     try {
       const lesson = await withProjectLock(context, "curate", () => study(summary), signal);
@@ -94,19 +107,26 @@ export async function learn(
   return { dryRun, sessions: lessons, ...(!dryRun && { projection: await projectLedger(context) }) };
 }
 
-async function waitingSessions(context: MemoryContext, named?: readonly string[]): Promise<SessionSummary[]> {
-  const waiting: SessionSummary[] = [];
-  for (const summary of await context.storage.sessions.list()) {
-    if (summary.project !== context.projectRoot) continue;
-    const { id, updatedAt } = summary;
-    if (named ? named.includes(id) : (await context.storage.bookmarks.get(id))?.updatedAt !== updatedAt)
-      waiting.unshift({ ...summary, title: maskPasswords(summary.title) });
+async function waitingSessions(
+  { storage }: MemoryContext,
+  { sessions }: SessionSource,
+  named?: readonly string[],
+): Promise<SourceSession[]> {
+  const waiting: SourceSession[] = [];
+  for (const session of sessions) {
+    const { id, updatedAt } = session;
+    if (named ? named.includes(id) : (await storage.bookmarks.get(id))?.updatedAt !== updatedAt)
+      waiting.push(session);
   }
   return waiting;
 }
 
-function requireAll(ids: readonly string[], found: readonly SessionSummary[]): void {
-  const missing = ids.find((id) => !found.some((summary) => summary.id === id));
+function titleOf(text = ""): string {
+  return maskPasswords(text).trim().replace(/\n.*/s, "").slice(0, LONGEST_TITLE);
+}
+
+function requireAll(ids: readonly string[], { sessions, hint }: SessionSource): void {
+  const missing = ids.find((id) => !sessions.some((session) => session.id === id));
   if (missing !== undefined)
-    throw new MetierError("unknown-session", `This project has no session ${missing}. See: metier sessions`);
+    throw new MetierError("unknown-session", `This project has no session ${missing}. ${hint}`);
 }

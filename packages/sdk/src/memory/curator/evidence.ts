@@ -18,7 +18,7 @@ export interface Evidence {
 }
 
 const SKILL_TOOLS = new Set(["skill", "search_skills", "install_skill", "write_skill"]);
-const SKILL_PATH = /\.(?:metier|agents|claude)\/skills|\.metier\/memory|SKILL\.md/i;
+const SKILL_PATH = /\.(?:metier|agents|claude|codex)\/(?:skills|plugins)|\.metier\/memory|SKILL\.md/i;
 const FETCHES = /\b(?:curl|wget|lynx|w3m|gh (?:api|issue|pr)|metier (?:memory|skill))\b/;
 const SHORTEST_QUOTE = 8;
 const LONGEST_QUOTE = 2_000;

@@ -44,8 +44,10 @@ export function Standing({ skill: { id, verdict, stats } }: { skill: Skill }): R
                 <>
                   last loaded <When time={stats.lastUsedAt} />
                 </>
-              ) : (
+              ) : stats.unused ? (
                 "never loaded"
+              ) : (
+                "no sessions to go by"
               )
             }
           >
