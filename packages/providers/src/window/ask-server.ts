@@ -26,7 +26,7 @@ export interface ServerWindow {
 
 type Ask = (url: string, body?: object, timeoutMs?: number) => Promise<Fields>;
 
-/** Asks a server for a model's context window. Throws if it cannot be reached, or does not answer in time. */
+/** Asks a server for a model's context window. Throws if it cannot answer now. */
 export async function askServer(
   transport: Transport,
   { api, model }: { api: Api; model: string },
@@ -43,7 +43,7 @@ export async function askServer(
       ),
     );
 
-  const models = (await fetchModelList(transport, api, within(TIMEOUT_MS)).catch(ignoreMissingRoute)) ?? [];
+  const models = (await fetchModelList(transport, api, within(TIMEOUT_MS)).catch(ignoreMissingList)) ?? [];
   // OpenRouter lists a model without its variant, such as ":nitro".
   const entry = [model, model.replace(/:\w+$/, "")]
     .map((name) => models.find(({ id }) => id === name))
@@ -60,6 +60,12 @@ export async function askServer(
   ]);
   if (llama || !Array.isArray(running.models)) return { tokens: llama };
   return ollamaWindow(ask, transport.host, model, running);
+}
+
+/** A wrong key, or a model that is still loading, must not be cached as a server that tells no window. */
+function ignoreMissingList(error: unknown): undefined {
+  if (["unauthorized", "rate-limited", "server-error"].includes(failureOf(error).kind)) throw error;
+  return ignoreMissingRoute(error);
 }
 
 /** A route that is missing or refused only means that this is another kind of server. */

@@ -97,6 +97,16 @@ it("a server that stays silent is waited for once, and one that is down is not c
   expect([...windowCache.values()]).toEqual([{ checkedAt: 0 }]);
 });
 
+it.each([401, 503])("a look-up that ends in %i is tried again at the next start", async (status) => {
+  const [server, windowCache] = [
+    await serve(refuse(status, "Not now"), listing({ max_model_len: 8192 })),
+    new Map(),
+  ];
+  await lookedUp(server, { windowCache });
+  const { model } = await lookedUp(server, { windowCache });
+  await vi.waitFor(() => expect(model.contextWindow).toBe(8192), 10_000);
+});
+
 it("a 429 for a request that is too large is an overflow, and its limit becomes the window", async () => {
   const server = await serve(
     refuse(

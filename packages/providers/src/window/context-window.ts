@@ -72,7 +72,7 @@ export class ContextWindow {
       else this.#options.windowCache?.delete(this.#key);
       return found;
     } catch (error) {
-      // A slow server is from now on asked in the background. One that is down costs no wait.
+      // A slow or failing server is from now on asked in the background. One that is down costs no wait.
       const isDown = ["unreachable", "certificate"].includes(failureOf(error).kind);
       if (this.#known || isDown || options.signal?.aborted) return {};
       this.#known = { checkedAt: 0 };
