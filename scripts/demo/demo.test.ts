@@ -15,6 +15,8 @@ it("takes a newcomer without a key through the life of a skill, and leaves nothi
     "refused",
     "branch-names \\(a trial\\)",
     "agent +SHOP-40/round-prices-down",
+    "33% of the criteria hold without the skill",
+    "rounds +1 of at most 3",
     "verdict +promote",
     "agent +show-stock-levels",
     "verdict +revert",

@@ -44,7 +44,7 @@ async function say(text) {
 }
 
 /** A plan changes nothing until it is applied, so a host can show it and ask first. */
-async function carryOut(plan) {
+async function showAndApply(plan) {
   show("plan", plan.preview.summary);
   await plan.apply();
 }
@@ -66,7 +66,7 @@ try {
   const evals = Object.entries(TICKETS).map(([ticket, title]) => ({
     id: ticket,
     prompt: askFor(ticket, title),
-    checks: [{ matches: `^${ticket}/[a-z-]+$` }],
+    checks: [{ matches: `^${ticket}/` }, { notContains: "feature/" }, { notMatches: "\\s", required: true }],
   }));
   const folder = join(dirname((await runtime.skills.show(SKILL)).path), "evals");
   mkdirSync(folder);
@@ -74,7 +74,7 @@ try {
   showVerdict(await runtime.verifier.verify(SKILL));
 
   step("You promote it", `metier skill promote ${SKILL}`);
-  await carryOut(await runtime.changes.planPromote(SKILL));
+  await showAndApply(await runtime.changes.planPromote(SKILL));
 
   step("The agent makes a harmful edit, which is a trial again");
   await say(REQUESTS.revise);
@@ -84,7 +84,7 @@ try {
   showVerdict(await runtime.verifier.verify(SKILL));
 
   step("You revert it", `metier skill revert ${SKILL}`);
-  await carryOut(await runtime.changes.planRevert(SKILL));
+  await showAndApply(await runtime.changes.planRevert(SKILL));
   await say(askFor("SHOP-41", "show stock levels"));
 
   step("Every version is kept", `metier skill history ${SKILL}`);

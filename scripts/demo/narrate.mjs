@@ -13,13 +13,14 @@ export function show(label, text) {
   console.log(`   ${paint("dim", label.padEnd(10))}${text.trim().replaceAll("\n", `\n${" ".repeat(13)}`)}`);
 }
 
-export function showVerdict({ against, baseline, candidate, recommendation, reasons }) {
-  const percent = ({ passRate }) => `${Math.round(passRate * 100)}% of cases pass`;
+export function showVerdict({ against, baseline, candidate, recommendation, reasons, repeats, maxRepeats }) {
+  const percent = ({ score }) => `${Math.round(score * 100)}% of the criteria hold`;
   show(
     "baseline",
     `${percent(baseline)} ${against.kind === "version" ? `with version ${against.version}` : "without the skill"}`,
   );
   show("candidate", `${percent(candidate)}, in ${candidate.runs} runs`);
+  if (repeats < maxRepeats) show("rounds", `${repeats} of at most ${maxRepeats} settled it`);
   show(
     "verdict",
     `${paint(recommendation === "promote" ? "green" : "red", recommendation)}. ${reasons.join("\n")}`,

@@ -1,4 +1,4 @@
-import type { Against } from "@metier/sdk";
+import type { Against, SkillSummary } from "@metier/sdk";
 import { shortPath } from "../terminal/text.ts";
 
 /** A rate from 0 to 1, as "67%". */
@@ -22,4 +22,9 @@ export function baselineName(against: Against): string {
   if (against.kind === "version") return `version ${against.version}`;
   if (against.kind === "shadowed") return `${shortPath(against.path)}, which it shadows`;
   return against.kind === "ref" ? `its content at ${against.ref}` : "the library without it";
+}
+
+/** What to add to a verdict's recommendation: its model, and its rule if that is no longer today's. */
+export function verdictOrigin({ model, rule }: NonNullable<SkillSummary["verdict"]>): string {
+  return `${model ? ` on ${model}` : ""}${rule === "pass-rate" ? " by the earlier pass-rate rule" : ""}`;
 }

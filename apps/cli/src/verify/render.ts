@@ -1,7 +1,8 @@
-import type { ArmReport, CaseReport, Verdict, VerifyFailure } from "@metier/sdk";
+import type { ArmReport, CaseReport, RunResult, Verdict, VerifyFailure } from "@metier/sdk";
 import { color } from "../terminal/output.ts";
 import { table } from "../terminal/table.ts";
 import { ago, plural, thousands } from "../terminal/text.ts";
+import { renderCriteria } from "./criteria.ts";
 import { baselineName, percent, points, seconds } from "./figures.ts";
 
 const PAINT = { promote: color.green, revert: color.red, review: color.yellow };
@@ -30,7 +31,7 @@ export function renderResults(results: readonly (Verdict | VerifyFailure)[]): st
         result.error.message.replace(/^/gm, "  "),
       ];
     const { outcome, baseline, candidate, stored, createdAt } = result;
-    const rates = `${percent(baseline.passRate)} → ${percent(candidate.passRate)}${stored ? `, verified ${ago(createdAt)}` : ""}`;
+    const rates = `score ${percent(baseline.score)} → ${percent(candidate.score)}${stored ? `, verified ${ago(createdAt)}` : ""}`;
     return [
       `${color.bold(`${result.id}: ${PAINT[result.recommendation](result.recommendation)}`)}${outcome === "measured" ? color.dim(` (${rates})`) : ""}`,
       ...[
@@ -43,16 +44,19 @@ export function renderResults(results: readonly (Verdict | VerifyFailure)[]): st
 }
 
 function renderEvidence(verdict: Verdict): string[] {
-  const { id, against, model, grader, repeats, baseline, candidate, gain, cases } = verdict;
+  const { id, against, model, grader, repeats, maxRepeats, baseline, candidate, gain, cases } = verdict;
   const both = (name: string, value: (arm: ArmReport) => string): string[] => [
     name,
     value(baseline),
     value(candidate),
   ];
+  const reused = cases.flatMap((each) => each.baseline.runs).filter((run) => run.reused).length;
   const setup = [
     model,
     grader && grader !== model && `graded by ${grader}`,
     `${plural(repeats, "run")} a case in each arm`,
+    repeats < maxRepeats && `settled after round ${repeats} of ${maxRepeats}`,
+    reused > 0 && `${plural(reused, "baseline run")} reused`,
   ];
   return [
     `${color.bold(id)} against ${baselineName(against)}`,
@@ -63,16 +67,18 @@ function renderEvidence(verdict: Verdict): string[] {
     "",
     ...table(cases.map(caseRow), ["case", "baseline", "candidate", "prompt"]),
     "",
+    ...renderCriteria(verdict),
     ...table(
       [
+        both("score", ({ score }) => percent(score)),
         both("pass rate", ({ passRate }) => percent(passRate)),
         both("loaded the skill", ({ loadRate }) => percent(loadRate)),
         both("tokens a run", ({ tokens, runs }) => thousands(tokens / (runs || 1))),
         both("time a run", ({ durationMs, runs }) => seconds(durationMs / (runs || 1))),
         ...verdict.categories.map((group) => [
           `regression: ${group.category}`,
-          percent(group.baselineRate),
-          percent(group.candidateRate),
+          percent(group.baselineScore),
+          percent(group.candidateScore),
         ]),
       ],
       ["", "baseline", "candidate"],
@@ -85,10 +91,15 @@ function renderEvidence(verdict: Verdict): string[] {
 }
 
 function caseRow({ id, baseline, candidate, prompt }: CaseReport): string[] {
-  const cell = ({ passed, graded, runs }: CaseReport["baseline"]): string =>
-    `${passed}/${graded} ${runs.length <= MOST_MARKS ? runs.map(({ status }) => MARK[status]).join("") : ""}`;
+  const cell = ({ score, graded, runs }: CaseReport["baseline"]): string =>
+    `${(graded ? percent(score) : "-").padStart(4)} ${runs.length <= MOST_MARKS ? runs.map(markOf).join("") : ""}`;
   const characters = [...prompt];
   const start =
     characters.length > PROMPT_LENGTH ? `${characters.slice(0, PROMPT_LENGTH).join("")}…` : prompt;
   return [id, cell(baseline), cell(candidate), start];
+}
+
+/** A run that met some of its criteria is neither a pass nor a plain failure. */
+function markOf({ status, score }: RunResult): string {
+  return status === "failed" && score ? "◐" : MARK[status];
 }

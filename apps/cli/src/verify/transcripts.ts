@@ -1,7 +1,7 @@
 import { type Message, MetierError, type RunRecord, type Runtime } from "@metier/sdk";
 import { color, report } from "../terminal/output.ts";
 import { plural } from "../terminal/text.ts";
-import { seconds } from "./figures.ts";
+import { percent, seconds, verdictOrigin } from "./figures.ts";
 
 const RESULT_LINES = 12;
 
@@ -24,13 +24,19 @@ export async function showTranscripts(
       `The verdict has no runs of case "${caseId}". Its cases are: ${ran.join(", ") || "none"}.`,
     );
   }
-  report(flags, { id, ...mark, runs }, (safe) => safe.runs.flatMap(renderRun));
+  report(flags, { id, ...mark, runs }, (safe) => [color.dim(`Verdict: ${safe.recommendation}${verdictOrigin(safe)}`), "", ...safe.runs.flatMap(renderRun)]);
 }
 
 function renderRun(run: RunRecord): string[] {
   const status = (run.status === "passed" ? color.green : color.red)(run.status);
+  const details = [
+    run.score !== undefined && `score ${percent(run.score)}`,
+    plural(run.tokens, "token"),
+    seconds(run.durationMs),
+    run.reused && "reused",
+  ];
   return [
-    `${color.bold(`${run.arm}, run ${run.repeat}: ${status}`)} ${color.dim(`${plural(run.tokens, "token")}, ${seconds(run.durationMs)}`)}`,
+    `${color.bold(`${run.arm}, run ${run.repeat}: ${status}`)} ${color.dim(details.filter(Boolean).join(", "))}`,
     ...run.transcript.flatMap(renderMessage),
     ...run.files.map((file) =>
       labelled(

@@ -27,7 +27,7 @@ const describedSentence = z
   .transform((fields) => {
     const key = SENTENCE_KEYS.find((name) => typeof fields[name] === "string");
     const details = Object.entries(fields).filter(
-      ([name]) => name !== key && !BOOKKEEPING_KEYS.includes(name),
+      ([name, value]) => value !== null && name !== key && !BOOKKEEPING_KEYS.includes(name),
     );
     const saysMore = details.length > 0 || isCheckType(fields.type) || (!key && "type" in fields);
     const rest = saysMore ? JSON.stringify({ type: fields.type, ...Object.fromEntries(details) }) : "";

@@ -150,6 +150,7 @@ describe("a broken eval file", () => {
     [{}, "case a, assertions: nothing says what a good result is"],
     [{ assertions: ["ok", 7] }, ":8: case a, assertions[1]: expected a sentence"],
     [{ checks: [{ contians: "x" }] }, 'case a, checks[0]: "contians" is no check'],
+    [{ assertions: [{ text: null, required: true }] }, "case a, assertions[0]: this is empty"],
     [{ assertions: [{ contians: "x" }] }, 'case a, assertions[0]: "contians" is no check'],
     [{ assertions: [{ matches: "(" }] }, "case a, assertions[0]: Invalid regular expression"],
     [{ expectations: [{ type: "regex", value: "(" }] }, "expectations[0]: Invalid regular expression"],

@@ -1,7 +1,7 @@
 import type { Arm, CaseReport } from "@metier/sdk";
 import type { ReactNode } from "react";
 import type { Verification } from "../../../src/trials/verifications.ts";
-import { points } from "../text/words.ts";
+import { percent, points } from "../text/words.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Disclosure } from "../ui/disclosure.tsx";
 import { Paged } from "../ui/paged.tsx";
@@ -20,7 +20,7 @@ interface Props {
 
 const ORDER = ["passed", "failed", "error"] as const;
 
-/** Baseline against candidate for each case, a cell a run. A case opens to its transcripts. */
+/** Baseline against candidate for each case, a cell a run, filled as far as its score. A case opens to its transcripts. */
 export function Chart({ verdictId, cases, repeats, runs }: Props): ReactNode {
   return (
     <section className={`card ${styles.chart}`} aria-label="Cases">
@@ -42,7 +42,7 @@ export function Chart({ verdictId, cases, repeats, runs }: Props): ReactNode {
               </span>
               <Passes arm="baseline" runs={baseline} repeats={repeats} />
               <Passes arm="candidate" runs={candidate} repeats={repeats} />
-              <Gain value={rateOf(candidate) - rateOf(baseline)} />
+              <Gain value={meanScore(candidate) - meanScore(baseline)} />
             </span>
           );
           return (
@@ -60,20 +60,24 @@ function Passes({ arm, runs, repeats }: { arm: Arm; runs: Run[]; repeats: number
   const { passed, graded } = tallyOf(runs);
   const cells = ORDER.flatMap((status) => runs.filter((run) => run.status === status));
   const errors = runs.length > graded ? `, and ${runs.length - graded} erred` : "";
-  const label = `The ${arm} passed ${passed} of ${graded}${errors}`;
+  const score = graded > 0 ? percent(meanScore(runs)) : "–";
+  const label = `The ${arm} passed ${passed} of ${graded}${errors}${graded > 0 ? `, and scored ${score}` : ""}`;
   return (
     <span className={styles.passes} data-arm={arm} role="img" aria-label={label} title={label}>
       <span className={styles.bar}>
         {Array.from({ length: repeats }, (_, index) => (
-          <i key={index} data-status={cells[index]?.status} />
+          <i key={index} data-status={cells[index]?.status}>
+            {cells[index]?.status === "failed" && <b style={{ width: percent(scoreOf(cells[index])) }} />}
+          </i>
         ))}
       </span>
-      {graded > 0 ? `${passed}/${graded}` : "–"}
+      {score}
     </span>
   );
 }
 
-function Gain({ value }: { value: number }): ReactNode {
+/** A difference in points, or a dash where there is none to give. */
+export function Gain({ value }: { value: number }): ReactNode {
   return (
     <span className={styles.gain} data-tone={value > 0 ? "good" : value < 0 ? "bad" : "plain"}>
       {Number.isNaN(value) ? "–" : points(value)}
@@ -87,7 +91,11 @@ function tallyOf(runs: Run[]): { passed: number; graded: number } {
   return { passed: graded.filter(({ status }) => status === "passed").length, graded: graded.length };
 }
 
-function rateOf(runs: Run[]): number {
-  const { passed, graded } = tallyOf(runs);
-  return passed / graded;
+function scoreOf({ status, score }: Run): number {
+  return score ?? Number(status === "passed");
+}
+
+function meanScore(runs: Run[]): number {
+  const graded = runs.filter(({ status }) => status !== "error");
+  return graded.reduce((sum, run) => sum + scoreOf(run), 0) / graded.length;
 }

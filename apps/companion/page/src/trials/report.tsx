@@ -8,6 +8,7 @@ import { Notice } from "../ui/notice.tsx";
 import { baselineName } from "./baseline.ts";
 import { DraftButton, VerifyButton } from "./buttons.tsx";
 import { Chart } from "./chart.tsx";
+import { Criteria } from "./criteria.tsx";
 import styles from "./report.module.css";
 
 const HEADLINES = {
@@ -32,7 +33,7 @@ export function Report({ verdict }: { verdict: Verdict & { stale: boolean } }): 
       <div className="stack">
         {stale && (
           <Notice tone="warn" action={again}>
-            This verdict is stale: the skill or its cases have changed since.
+            This verdict is stale: the skill, its baseline or its cases have changed since.
           </Notice>
         )}
         <div className={styles.verdict} data-tone={stale ? "plain" : tone}>
@@ -55,6 +56,7 @@ export function Report({ verdict }: { verdict: Verdict & { stale: boolean } }): 
             repeats={repeats}
             runs={cases.flatMap(({ baseline, candidate }) => [...baseline.runs, ...candidate.runs])}
           />
+          <Criteria criteria={verdict.criteria} />
           <div className="row wrap">
             <Method {...verdict} />
             <DraftButton id={id} kind="quiet">
@@ -72,11 +74,11 @@ function Totals({ baseline, candidate, gain, against }: Verdict): ReactNode {
   const perRun = ({ tokens, runs }: ArmReport): string => number(Math.round(tokens / (runs || 1)));
   return (
     <Figures>
-      <Figure label="Baseline passes" note={baselineName(against)}>
-        {percent(baseline.passRate)}
+      <Figure label="Baseline score" note={`${baselineName(against)}; passes ${percent(baseline.passRate)}`}>
+        {percent(baseline.score)}
       </Figure>
-      <Figure label="Candidate passes" note={`loaded in ${percent(candidate.loadRate)} of runs`}>
-        {percent(candidate.passRate)}
+      <Figure label="Candidate score" note={`loaded in ${percent(candidate.loadRate)}; passes ${percent(candidate.passRate)}`}>
+        {percent(candidate.score)}
       </Figure>
       <Figure label="Gain in points" note={`${points(gain.low)} to ${points(gain.high)}, at 80%`}>
         {points(gain.mean)}
@@ -88,11 +90,15 @@ function Totals({ baseline, candidate, gain, against }: Verdict): ReactNode {
   );
 }
 
-function Method({ cases, repeats, model, grader, attempt, earlier, createdAt }: Verdict): ReactNode {
+function Method(verdict: Verdict): ReactNode {
+  const { cases, repeats, maxRepeats, model, grader, attempt, earlier, createdAt } = verdict;
+  const reused = cases.flatMap(({ baseline }) => baseline.runs).filter((run) => run.reused).length;
   return (
     <p className={styles.method}>
       {count(cases.length, "case")} × {count(repeats, "repeat")} on {model}
       {grader && grader !== model && `, graded by ${grader}`}, <When time={createdAt} />.
+      {repeats < maxRepeats && ` Settled after round ${repeats} of ${maxRepeats}.`}
+      {reused > 0 && ` ${count(reused, "baseline run")} reused.`}
       {attempt > 1 && ` Attempt ${attempt}; earlier ones said ${earlier.join(", ")}.`}
     </p>
   );
