@@ -102,6 +102,15 @@ describe.each(samples)("what %s stored", (_name, sample) => {
     expect((await care.stats("staging")).skills).toMatchObject([{ byModel: 1, byUser: 0 }]);
   });
 
+  test("opens a verdict in full, marked with the rule that made it", async () => {
+    const { verifier } = await open(sample);
+    const [{ verdictId, rule }] = await verifier.verdicts("staging");
+    expect(rule).toBe(sample.endsWith("0.1.0") ? "pass-rate" : "score");
+    const verdict = await verifier.verdict(verdictId);
+    expect(verdict).toMatchObject({ rule, baseline: { score: 0 }, candidate: { score: 1 } });
+    expect(verdict.criteria).toHaveLength(7);
+  });
+
   test("knows its project by project.json alone", async () => {
     const home = unpack(sample);
     rmSync(join(home, "shop/.metier/project.json"));

@@ -12,7 +12,7 @@ import type { Gate } from "./gate/gate.ts";
 import type { SkillState } from "./history/state.ts";
 import { trialsIn } from "./history/status.ts";
 import { createInstaller, type Installer } from "./install/installer.ts";
-import type { SourceDescription } from "./install/types.ts";
+import type { InstalledSkill, SourceDescription } from "./install/types.ts";
 
 /** What history knows of the skill at a place. */
 export interface SkillRecords {
@@ -22,6 +22,10 @@ export interface SkillRecords {
   record(skill: SkillPlace): Promise<{ digest: string }>;
   /** The last promoted version that differs from the disk outside `evals/`. Its files leave out `evals/` too. */
   baseline(skill: SkillPlace): Promise<{ version: number; digest: string; files: TreeFile[] } | undefined>;
+  /** The digest of the last promoted content other than `content`. It reads no file and takes no lock. */
+  baselineDigest(skill: SkillPlace, content: string): Promise<string | undefined>;
+  /** Where the skills that a scope's lock file pins came from. It reads that file alone. */
+  sources(scope: OwnScope): Promise<Pick<InstalledSkill, "id" | "source" | "subpath">[]>;
   /** Whether a person accepted the gate's block on what is on disk now. */
   isAccepted(skill: SkillPlace): Promise<boolean>;
   /** The paths of those that are trials. */
@@ -68,6 +72,9 @@ export function openLibrary(options: LibraryOptions = {}): Library {
       inspect: async (skill) => (await import("./history/state.ts")).inspectSkill(context, skill),
       record: async (skill) => (await import("./history/record.ts")).recordOnLoad(context, skill),
       baseline: async (skill) => (await import("./history/baseline.ts")).baselineOf(context, skill),
+      baselineDigest: async (...args) =>
+        (await import("./history/baseline.ts")).baselineDigestOf(context, ...args),
+      sources: async (scope) => (await import("./install/drift.ts")).pinnedSources(context, scope),
       isAccepted: async (skill) =>
         (await import("./history/acceptance.ts")).isAccepted(context, skill, context.trusted),
       trialsAmong: (skills) => trialsIn(storage, skills, warn),

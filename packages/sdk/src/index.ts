@@ -11,7 +11,16 @@ export {
   type SessionStore,
   type Tool,
 } from "@metier/core";
-export type { Arm, ArmReport, CaseReport, Grade, Recommendation, RunRecord, RunResult } from "@metier/evals";
+export type {
+  Arm,
+  ArmReport,
+  CaseReport,
+  CriterionReport,
+  Grade,
+  Recommendation,
+  RunRecord,
+  RunResult,
+} from "@metier/evals";
 export type {
   ChangePlan,
   ChangeResult,

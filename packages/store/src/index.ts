@@ -12,4 +12,4 @@ export { appendToLedger, readLedger } from "./ledger/ledger-file.ts";
 export { addLoad, readUsage, type Usage } from "./usage/usage.ts";
 export { memoryVerdicts } from "./verdicts/memory-verdicts.ts";
 export { sqliteVerdicts } from "./verdicts/sqlite-verdicts.ts";
-export type { VerdictStore } from "./verdicts/verdict-store.ts";
+export type { VerdictEntry, VerdictStore } from "./verdicts/verdict-store.ts";

@@ -37,6 +37,8 @@ export interface RunningAgent {
 export interface AgentRunner {
   /** The agent's model, or a named one to grade with. Throws, with the way to set one, if there is none. */
   model(name?: string): Model;
+  /** Where a model is served. The same name at another address is another model. Only a hash of it is stored. */
+  endpointOf?(model: Model): string | undefined;
   /** What runs can do on this machine, given what the user asked for. */
   permissions(asked: { network?: boolean; unsandboxed?: boolean }): Promise<RunPermissions>;
   /** Whatever else changes how its runs go, as plain data. A verdict is reused only while this is the same. */

@@ -4,7 +4,7 @@ import type { VerdictMark } from "@metier/skills";
 
 /** How to verify. The `verify` settings give the defaults. */
 export interface VerifyOptions {
-  /** Runs of each case in each arm. */
+  /** Runs each case exactly so often in each arm. Without it, rounds go on until one settles the answer, up to the setting. */
   repeats?: number;
   concurrency?: number;
   /** The most that this call may spend, over all of its skills. */
@@ -12,7 +12,7 @@ export interface VerifyOptions {
   graderModel?: string;
   /** A git ref, whose content is the baseline in place of history's. */
   base?: string;
-  /** Runs again though there is a verdict. The new one counts the attempts. */
+  /** Runs both arms again though there is a verdict. The new one counts the attempts. */
   force?: boolean;
   /** Gives commands the network. */
   network?: boolean;
@@ -43,7 +43,14 @@ export interface Verdict extends Report {
   digests: { skill: string; baseline: string | null; family: string; suite: string };
   model: string | null;
   grader: string | null;
+  /** The rounds that were run: each has a run of every case in each arm. */
   repeats: number;
+  /** The most that could have been. */
+  maxRepeats: number;
+  /** `pass-rate`: it was made before runs had scores, so each run counts as 1 or 0. */
+  rule: NonNullable<VerdictMark["rule"]>;
+  /** It was measured on too few cases of its own for any gain to be significant. */
+  tooFewCases?: true;
   createdAt: string;
   /** It was read from the store, and nothing ran. */
   stored: boolean;
@@ -74,8 +81,11 @@ export type VerifyProgress =
       model: string;
       cases: Pick<EvalCase, "id" | "prompt" | "category">[];
       repeats: number;
+      /** The most runs that it may take. */
       total: number;
-      /** Runs kept from a verification that was stopped. */
+      /** It ends after any round that settles the answer. */
+      stopsEarly: boolean;
+      /** Runs kept from a verification that was stopped, and `reused` ones of an unchanged baseline. */
       resumed: RunResult[];
       maxTokens: number;
     }

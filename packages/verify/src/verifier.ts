@@ -14,7 +14,8 @@ import type {
   VerifyFailure,
   VerifyOptions,
 } from "./types.ts";
-import { latestVerdicts, verdictReader } from "./verdicts/marks.ts";
+import { latestVerdicts, verdictsOf } from "./verdicts/marks.ts";
+import { readVerdict } from "./verdicts/read.ts";
 import type { VerdictStorage, Verdicts } from "./verdicts/storage.ts";
 import { startJob } from "./verification/job.ts";
 import { targetOf, trialsOf } from "./verification/targets.ts";
@@ -27,7 +28,7 @@ export interface Verifier {
   verify(id: string, options?: VerifyOptions): Promise<Verdict>;
   /** Every trial or, with `base`, every skill changed since that ref. One failure does not stop the rest. */
   verifyAll(options?: VerifyOptions): Promise<{ results: (Verdict | VerifyFailure)[] }>;
-  /** Tries `evals/eval_queries.json`: does the model load the skill when it should, and only then? */
+  /** Tries the trigger queries in `evals/`: does the model load the skill when it should, and only then? */
   triggers(id: string, options?: TriggersOptions): Promise<Triggers>;
   /** Has the model propose cases, about 10 by default, for a person to review. */
   draft(id: string, options?: { count?: number; signal?: AbortSignal }): Promise<EvalDraft>;
@@ -70,9 +71,10 @@ export function createVerifier(parts: VerifierOptions): Verifier {
       });
     },
     cases: async (id) => casesOf(await skillOf(id)),
-    verdicts: async (id) => (await verdictReader(context))(await skillOf(id)),
+    verdicts: async (id) => verdictsOf(context, await skillOf(id)),
     async verdict(verdictId) {
-      const verdict = (await verdicts.existing())?.report(verdictId);
+      const store = await verdicts.existing();
+      const verdict = store && readVerdict(store, verdictId);
       if (!verdict) throw new MetierError("unknown-verdict", `There is no verdict ${verdictId}.`);
       return { ...verdict, stored: true };
     },

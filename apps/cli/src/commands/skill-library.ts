@@ -5,6 +5,7 @@ import { renderDiagnostic } from "../terminal/diagnostics.ts";
 import { color, noteColor, printAside, printNote, report } from "../terminal/output.ts";
 import { table } from "../terminal/table.ts";
 import { ago, plural, shortPath } from "../terminal/text.ts";
+import { verdictOrigin } from "../verify/figures.ts";
 
 const DIAGNOSTICS_SHOWN = 20;
 
@@ -76,7 +77,8 @@ export function register(skill: Command): void {
 
 function marksOf({ scope, status, enabled, verdict }: SkillSummary): string {
   const evidence =
-    verdict && `${verdict.recommendation} ${verdict.stale ? "(stale)" : ago(verdict.createdAt)}`;
+    verdict &&
+    `${verdict.recommendation} ${verdict.stale ? "(stale)" : ago(verdict.createdAt)}${verdictOrigin(verdict)}`;
   return [scope, status, !enabled && "disabled", evidence].filter(Boolean).join(" · ");
 }
 

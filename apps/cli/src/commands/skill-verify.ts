@@ -19,19 +19,19 @@ export function register(skill: Command): void {
     .option("--all", "every trial")
     .option("--base <git-ref>", "compare with the content at this ref; with no id, every skill changed since")
     .option("--check", "exit 1 on a revert, or if a skill or a case could not be verified")
-    .option("--repeats <n>", "runs of each case in each arm (3)", wholeNumber)
+    .option("--repeats <n>", "run each case exactly so often in each arm (else up to 3 rounds)", wholeNumber)
     .option("--concurrency <n>", "runs at once (4)", wholeNumber)
     .option("--max-tokens <n>", "stop after spending this many (5000000)", wholeNumber)
-    .option("--force", "run again though there is a verdict; attempts are counted")
+    .option("--force", "run both arms again though there is a verdict; attempts are counted")
     .option(...MODEL)
     .option("--grader-model <name>", "the model that grades assertions")
     .option("--network", "give commands the network")
     .option("--unsandboxed", "where there is no sandbox, run commands with all of your rights")
     .addOption(
-      new Option("--triggers", "try evals/eval_queries.json: is it loaded when it should be?").conflicts([
-        "all",
-        "base",
-      ]),
+      new Option(
+        "--triggers",
+        "try the trigger queries in evals/: is it loaded when it should be?",
+      ).conflicts(["all", "base"]),
     )
     .addOption(
       new Option("--transcripts <case>", "show the latest verdict's runs of one case").conflicts([

@@ -2,6 +2,7 @@ import type { ChangeResult, SkillDiff, SkillHistory, VersionInfo } from "@metier
 import { color } from "../terminal/output.ts";
 import { table } from "../terminal/table.ts";
 import { ago, shortPath } from "../terminal/text.ts";
+import { verdictOrigin } from "../verify/figures.ts";
 
 type Landed = ChangeResult["skills"][number];
 
@@ -36,7 +37,7 @@ export function renderHistory({
   return [
     `${color.bold(id)}  ${present ? paint(status) : "not on disk"}  ${color.dim(shortPath(path))}`,
     verdict &&
-      `Verdict: ${verdict.recommendation}, ${ago(verdict.createdAt)}${verdict.stale ? " (stale)" : ""}`,
+      `Verdict: ${verdict.recommendation}, ${ago(verdict.createdAt)}${verdictOrigin(verdict)}${verdict.stale ? " (stale)" : ""}`,
     rows.length > 0 && table(rows, ["VERSION", "STATUS", "AUTHOR", "WHEN", "DIGEST", "CHANGE"]),
     unrecorded && pending,
   ].flatMap((line) => line || []);

@@ -8,7 +8,8 @@ const ALWAYS = { met: color.dim("always met"), missed: color.yellow("always miss
 /** A row for each criterion, and what to do about those that do not tell the arms apart. */
 export function renderCriteria({ criteria }: Pick<Verdict, "criteria">): string[] {
   if (criteria.length === 0) return [];
-  const cell = ({ passed, graded }: CriterionReport["baseline"]): string => (graded ? `${passed}/${graded}` : "-");
+  const cell = ({ passed, graded }: CriterionReport["baseline"]): string =>
+    graded ? `${passed}/${graded}` : "-";
   const hasConstant = criteria.some(({ always }) => always);
   const rows = criteria.map(({ caseId, criterion, required, baseline, candidate, always }, index) => [
     caseId === criteria[index - 1]?.caseId ? "" : caseId,
@@ -20,7 +21,9 @@ export function renderCriteria({ criteria }: Pick<Verdict, "criteria">): string[
   // That the skill stays unloaded where it should is a guard, and is meant to hold in both arms.
   const advice = (kind: CriterionReport["always"], verb: string, text: string): string[] => {
     const { length } = criteria.filter(({ always, aboutSkill }) => always === kind && !aboutSkill);
-    return length > 0 ? [`Both arms always ${verb} ${length} of ${plural(criteria.length, "criterion", "criteria")}. ${text}`] : [];
+    return length > 0
+      ? [`Both arms always ${verb} ${length} of ${plural(criteria.length, "criterion", "criteria")}. ${text}`]
+      : [];
   };
   return [
     ...table(rows, ["case", "baseline", "candidate", ...(hasConstant ? ["both arms"] : []), "criterion"]),

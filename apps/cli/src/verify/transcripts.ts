@@ -24,7 +24,11 @@ export async function showTranscripts(
       `The verdict has no runs of case "${caseId}". Its cases are: ${ran.join(", ") || "none"}.`,
     );
   }
-  report(flags, { id, ...mark, runs }, (safe) => [color.dim(`Verdict: ${safe.recommendation}${verdictOrigin(safe)}`), "", ...safe.runs.flatMap(renderRun)]);
+  report(flags, { id, ...mark, runs }, (safe) => [
+    color.dim(`Verdict: ${safe.recommendation}${verdictOrigin(safe)}`),
+    "",
+    ...safe.runs.flatMap(renderRun),
+  ]);
 }
 
 function renderRun(run: RunRecord): string[] {

@@ -5,6 +5,7 @@ import {
   type Verdict,
   type VerifyFailure,
   type VerifyOptions,
+  type VerifyProgress,
 } from "@metier/sdk";
 import { interruption } from "../command.ts";
 import { ask, isPersonPresent } from "../terminal/consent.ts";
@@ -54,23 +55,33 @@ function optionsOf(flags: VerifyFlags): VerifyOptions {
         return line.update(
           `${event.id}: ${event.done} of ${event.total} runs, ${plural(event.tokens, "token")}`,
         );
-      const { id, against, cases, repeats, total, resumed, maxTokens } = event;
-      const sum = `${plural(cases.length, "case")} × 2 arms × ${repeats} = ${plural(total, "run")}`;
-      const kept = resumed.length > 0 ? `, ${resumed.length} kept from before` : "";
-      printNote(
-        `Verifying ${id} against ${baselineName(against)}: ${sum}${kept}, within ${thousands(maxTokens)} tokens.`,
-      );
+      printNote(announcement(event));
     },
   };
 }
 
+/** Says how many runs a verification may take, before the first. */
+function announcement(start: Extract<VerifyProgress, { type: "start" }>): string {
+  const { id, against, cases, repeats, total, stopsEarly, resumed, maxTokens } = start;
+  const reused = resumed.filter((run) => run.reused).length;
+  const parts = [
+    `${stopsEarly ? "at most " : ""}${plural(cases.length, "case")} × 2 arms × ${repeats} = ${plural(total, "run")}`,
+    resumed.length > reused && `${resumed.length - reused} kept from before`,
+    reused > 0 && `${reused} of the baseline reused`,
+    `within ${thousands(maxTokens)} tokens`,
+  ];
+  const rounds = stopsEarly ? ` It stops once a round of ${cases.length * 2} settles the answer.` : "";
+  return `Verifying ${id} against ${baselineName(against)}: ${parts.filter(Boolean).join(", ")}.${rounds}`;
+}
+
 async function offerNextStep(
   runtime: Runtime,
-  { id, outcome, recommendation, skipped, against }: Verdict,
+  { id, outcome, recommendation, skipped, against, tooFewCases }: Verdict,
 ): Promise<void> {
-  if (outcome === "no-cases" && skipped.length === 0) {
+  if (recommendation === "review" && (tooFewCases || (outcome === "no-cases" && skipped.length === 0))) {
     if ((await runtime.skills.show(id)).scope === "bundled") return;
-    if (await ask("Have the model draft some cases for you to review?")) await draftEvals(runtime, id, {});
+    if (await ask(`Have the model draft ${tooFewCases ? "more" : "some"} cases for you to review?`))
+      await draftEvals(runtime, id, {});
     return;
   }
   // History's revert may go back to something else than a git ref held.

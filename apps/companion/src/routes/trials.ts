@@ -22,7 +22,8 @@ export function trialRoutes(companion: Companion) {
       c.json(await verifier().cases(c.req.valid("query").id)),
     )
     .get("/verdict", input("query", skillId), async (c) => {
-      const [latest] = await verifier().verdicts(c.req.valid("query").id);
+      const marks = await verifier().verdicts(c.req.valid("query").id);
+      const latest = marks.find(({ stale }) => !stale) ?? marks[0];
       const verdict = latest && { ...(await verifier().verdict(latest.verdictId)), stale: latest.stale };
       return c.json({ verdict });
     })

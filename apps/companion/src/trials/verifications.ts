@@ -8,7 +8,7 @@ export interface Verification {
   running: boolean;
   /** Known once the runs begin. */
   setup?: Extract<VerifyProgress, { type: "start" }>;
-  runs: Pick<RunResult, "caseId" | "arm" | "repeat" | "status">[];
+  runs: Pick<RunResult, "caseId" | "arm" | "repeat" | "status" | "score">[];
   tokens: number;
   problem?: string;
 }
@@ -54,8 +54,10 @@ export class Verifications {
       if (event.type === "end") return;
       if (event.type === "start") state.setup = { ...event, resumed: [] };
       else state.tokens = event.tokens;
-      for (const { caseId, arm, repeat, status } of event.type === "start" ? event.resumed : [event.run])
-        state.runs.push({ caseId, arm, repeat, status });
+      for (const { caseId, arm, repeat, status, score } of event.type === "start"
+        ? event.resumed
+        : [event.run])
+        state.runs.push({ caseId, arm, repeat, status, score });
       this.#feed.changed("verifications");
     };
     let text: string;

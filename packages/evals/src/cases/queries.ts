@@ -37,11 +37,9 @@ export function readQueries(path: string, options: { skill?: string } = {}): Tri
 export function findQueries(folder: string, options: { skill?: string } = {}): TriggerQuery[] {
   const files = queryFilesIn(folder);
   const cases = join(folder, "evals.json");
-  const queries =
-    files.length === 0 && existsSync(cases)
-      ? marked(queriesIn(EvalDocument.read(cases), options.skill))
-      : files.flatMap((file) => readQueries(file, options));
-  return [...new Map(queries.map((each) => [JSON.stringify(each), each])).values()];
+  if (files.length === 0 && existsSync(cases))
+    return marked(queriesIn(EvalDocument.read(cases), options.skill));
+  return files.flatMap((file) => readQueries(file, options));
 }
 
 /** The files of a folder that are named like `eval_queries.json` or `trigger-eval.json`. */

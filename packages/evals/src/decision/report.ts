@@ -13,6 +13,10 @@ import { type CriterionReport, criterionRows } from "./criteria.ts";
 import { ALPHA } from "./levels.ts";
 import { type Decision, decide, type Recommendation } from "./rule.ts";
 
+/** What a report needs to know of a case. */
+type ReportedCase = Pick<EvalCase, "id" | "prompt" | "category" | "modelWritten" | "load"> &
+  Partial<EvalCase>;
+
 /** One arm's runs of one case. */
 export interface CaseArm extends Tally {
   passRate: number;
@@ -62,7 +66,7 @@ export interface Report {
 
 /** Sums up an experiment's runs and applies the decision rule. Give `maxRounds` if it could have stopped early. */
 export function reportOf(
-  evalCases: readonly EvalCase[],
+  evalCases: readonly ReportedCase[],
   runs: readonly RunResult[],
   { maxRounds }: { maxRounds?: number } = {},
 ): Report {
@@ -106,7 +110,7 @@ export function reportOf(
 
 /** The decision that these runs support, as of their last round. */
 export function decideOn(
-  cases: readonly EvalCase[],
+  cases: readonly ReportedCase[],
   runs: readonly RunResult[],
   maxRounds?: number,
 ): Decision {
@@ -124,7 +128,7 @@ export function decideOn(
 }
 
 /** Cases in which the skill must stay unloaded say nothing here. */
-function wasNeverLoaded(cases: readonly EvalCase[], runs: readonly RunResult[]): boolean {
+function wasNeverLoaded(cases: readonly ReportedCase[], runs: readonly RunResult[]): boolean {
   const own = cases.filter(({ category }) => category === undefined);
   const wanted = own.filter(({ load }) => load?.expected !== false);
   const ids = new Set((wanted.length > 0 ? wanted : own).map(({ id }) => id));

@@ -7,6 +7,7 @@ export function metered(model: Model, onTokens: (tokens: number) => void): Model
     get contextWindow() {
       return model.contextWindow;
     },
+    lookUp: model.lookUp?.bind(model),
     async *stream(request, signal) {
       for await (const event of model.stream(request, signal)) {
         if (event.type === "reply")

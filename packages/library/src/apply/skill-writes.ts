@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readdirSync, readlinkSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import { MetierError } from "@metier/core";
-import { isByproduct, isWithin, readSkillFiles } from "@metier/skills";
+import { isByproduct, isEval, isWithin, readSkillFiles } from "@metier/skills";
 import type { FileWrite } from "@metier/store";
 import { foldersUp } from "../folders/folders.ts";
 import { inRealFolder, locationOf, realPath } from "../folders/places.ts";
@@ -85,7 +85,10 @@ function belongsToAnother(path: string, folder: string, skill: Intent["skill"]):
   const steps = foldersUp(path, folder).slice(0, -1);
   const isSkillFile = (name: string) => name.toLowerCase() === "skill.md";
   const isMember = (step: string) => statOf(step)?.isDirectory() && readdirSync(step).some(isSkillFile);
-  if (steps.some((step) => isByproduct(basename(step)) || isMember(step))) return true;
+  if (steps.some((step) => isByproduct(basename(step)))) return true;
+  // A SKILL.md among the eval files is a fixture.
+  if (isEval({ path: relative(folder, path) })) return false;
+  if (steps.some(isMember)) return true;
   if (steps.length > 1) return isSkillFile(basename(path));
   const isRival = skill.shape === "domain" ? /\.md$/i.test(path) : isSkillFile(basename(path));
   return isRival && basename(path) !== basename(skill.path);

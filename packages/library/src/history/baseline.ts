@@ -17,3 +17,13 @@ export async function baselineOf(
   const files = await readVersion(context, { ...baseline, manifest });
   return { version: baseline.version, digest: baseline.details.content, files };
 }
+
+/** The digest of the last promoted content other than `content`. */
+export async function baselineDigestOf(
+  { storage }: StorageContext,
+  skill: SkillPlace,
+  content: string,
+): Promise<string | undefined> {
+  const history = await storage.readHistory();
+  return history && baselineVersion(await history.read(history.keyOf(skill)), content)?.details.content;
+}

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { MetierError } from "@metier/core";
 import type { LockEntry } from "@metier/skills";
-import type { Folders } from "../folders/folders.ts";
+import { type Folders, foldersUp } from "../folders/folders.ts";
 import type { OwnScope, SkillPlace } from "../folders/places.ts";
 import { agentSkills, installedPlace, installScopeOf, locationOf, normalId } from "../folders/places.ts";
 import { printable } from "../printable.ts";
@@ -15,9 +15,17 @@ export interface Pin {
 
 /** A scope's lock file, with each skill before its members. */
 export function readPins(folders: Folders, scope: OwnScope): Pin[] {
-  return Object.entries(readLock(folders, scope))
+  const pins = Object.entries(readLock(folders, scope))
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .map(([id, entry]) => ({ place: placeOf(folders, scope, id, entry), entry }));
+  const isFixture = fixtureTest(pins);
+  return pins.filter(({ place }) => !isFixture(locationOf(place)));
+}
+
+/** Version 0.1 pinned a SKILL.md under a skill's `evals/` as a member. Returns a test for such a folder. */
+export function fixtureTest(pins: readonly Pin[]): (folder: string) => boolean {
+  const evals = new Set(pins.map(({ place }) => join(locationOf(place), "evals")));
+  return (folder) => foldersUp(folder).some((above) => evals.has(above));
 }
 
 /** The pin of a skill's folder. The skill's id may no longer be the pin's: its name was edited, or its root removed. */

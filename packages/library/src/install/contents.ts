@@ -16,6 +16,7 @@ import { foldersUp } from "../folders/folders.ts";
 import { locationOf } from "../folders/places.ts";
 import { printable } from "../printable.ts";
 import { isStrictYaml } from "./normalise.ts";
+import { rootEvals } from "./root-evals.ts";
 import type { Origin } from "./types.ts";
 
 /** A source's files on disk, for as long as it takes to read them. */
@@ -95,8 +96,12 @@ function loneFile(path: string): { skills: Skill[]; diagnostics: Diagnostic[] } 
 }
 
 function readOne(tree: SourceTree, skill: Skill, parent?: Skill): SourceSkill {
-  const { files, problems } = readSkillFiles(skill);
+  const { files: own, problems } = readSkillFiles(skill);
   const name = nameOf(skill);
+  const brought = own.some(({ path }) => path === "evals/evals.json")
+    ? []
+    : rootEvals(tree.root, locationOf(skill), [name, basename(locationOf(skill))]);
+  const files = [...own, ...brought.filter(({ path }) => !own.some((file) => file.path === path))];
   const subpath = relative(tree.root, locationOf(skill));
   const folder = parent && skill.shape !== "card" ? relative(locationOf(parent), locationOf(skill)) : name;
   const absent = [

@@ -5,7 +5,7 @@ import { placeAt } from "../changes/find.ts";
 import type { Folders } from "../folders/folders.ts";
 import type { OwnScope } from "../folders/places.ts";
 import { agentSkills, locationOf } from "../folders/places.ts";
-import { type Pin, readPins } from "../history/pins.ts";
+import { fixtureTest, type Pin, readPins } from "../history/pins.ts";
 import type { SkillState } from "../history/state.ts";
 import { inspectSkill } from "../history/state.ts";
 import type { StorageContext } from "../storage/storage.ts";
@@ -26,6 +26,18 @@ export async function installedSkills(context: StorageContext, scope: OwnScope):
   });
 }
 
+/** Where the skills that a scope's lock file pins came from. */
+export function pinnedSources(
+  folders: Folders,
+  scope: OwnScope,
+): Pick<InstalledSkill, "id" | "source" | "subpath">[] {
+  return readPins(folders, scope).map(({ place, entry }) => ({
+    id: place.id,
+    source: withoutCredentials(entry.source),
+    subpath: entry.subpath,
+  }));
+}
+
 /** Reads the place of each pin of a scope, and then of each `unpinned` install. */
 export async function readDrift(context: StorageContext, scope: OwnScope): Promise<Drift[]> {
   const pinned: Drift[] = [];
@@ -39,10 +51,11 @@ export async function readDrift(context: StorageContext, scope: OwnScope): Promi
 /** Unedited installs that are still on disk, though the lock file no longer has them, as after a teammate's removal. */
 async function unpinned(context: StorageContext, scope: OwnScope, pins: readonly Pin[]): Promise<Drift[]> {
   const pinned = new Set(pins.map(({ place }) => locationOf(place)));
+  const isFixture = fixtureTest(pins);
   const lost: Drift[] = [];
   for (const [location, versions] of (await (await context.storage.readHistory())?.scan()) ?? []) {
     const install = versions.findLast(({ author, details }) => author === "install" && details.lock);
-    if (!install?.details.lock || pinned.has(location)) continue;
+    if (!install?.details.lock || pinned.has(location) || isFixture(location)) continue;
     if (!isWithin(location, agentSkills(context, scope, "agents"))) continue;
     const state = await inspectSkill(context, placeAt(location, install));
     if (state.present && !hasLocalEdits(state))

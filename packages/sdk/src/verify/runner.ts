@@ -3,6 +3,7 @@ import { type Environment, type Folders, skillFolders, withoutRepository } from 
 import { createShell } from "@metier/tools";
 import type { AgentRun, AgentRunner, RunningAgent } from "@metier/verify";
 import { keyNames } from "../config/models.ts";
+import { providersOf } from "../config/providers.ts";
 import { DEFAULTS, overlay, type Settings } from "../config/settings.ts";
 import { createLifetime } from "../lifetime.ts";
 import { AgentSession } from "../session/agent-session.ts";
@@ -29,7 +30,14 @@ export function metierRunner(context: RunnerContext): AgentRunner {
       const sandboxed = await probe.isSandboxed().finally(() => probe.close());
       return { shell: sandboxed ? "sandboxed" : unsandboxed ? "unsandboxed" : "none", network };
     },
-    fingerprint: () => context.settings.maxSteps,
+    endpointOf: ({ id }) =>
+      providersOf(context.settings, context.env).find(({ name }) => id.startsWith(`${name}:`))?.baseUrl,
+    fingerprint() {
+      const { maxSteps, contextWindow, reasoning, sandbox, skills } = context.settings;
+      // Which other skills there are is no part of how the agent works.
+      const { dirs: _dirs, disabled: _disabled, ...disclosure } = skills;
+      return [maxSteps, contextWindow, reasoning, sandbox.env, disclosure, context.host.systemPrompt];
+    },
     start: async (run) => startRun(runContext(context, run), run),
   };
 }

@@ -26,12 +26,16 @@ export interface LockEntry {
   links?: string[];
 }
 
-/** A verdict in brief. It is stale once the skill, its family, its cases or a regression suite has been edited. */
+/** A verdict in brief. It is stale once the skill, its family, its baseline, its cases or a regression suite has changed. */
 export interface VerdictMark {
   verdictId: string;
   recommendation: "promote" | "revert" | "review";
   createdAt: string;
   stale: boolean;
+  /** The model that it was measured on, if anything was run. */
+  model?: string;
+  /** What it rests on: runs' scores or, before Metier had those, whole passes. */
+  rule?: "score" | "pass-rate";
 }
 
 /** What history keeps of a skill beside its files. */

@@ -9,7 +9,11 @@ export function memoryVerdicts<Report, Run, Detail>(): VerdictStore<Report, Run,
       verdicts.delete(entry.id);
       verdicts.set(entry.id, structuredClone({ entry, report }));
     },
-    entries: () => [...verdicts.values()].map(({ entry }) => entry).reverse(),
+    entries: () =>
+      [...verdicts.values()]
+        .map(({ entry }) => entry)
+        .reverse()
+        .sort((a, b) => b.createdAt.localeCompare(a.createdAt)),
     report: (id) => structuredClone(verdicts.get(id)?.report),
     putRun(id, key, run, detail) {
       runs.set(id, (runs.get(id) ?? new Map()).set(key, structuredClone({ run, detail })));

@@ -1,7 +1,7 @@
 import type { Database } from "../history/database.ts";
 import type { VerdictEntry, VerdictStore } from "./verdict-store.ts";
 
-// The JSON columns share the tables' version: a change to their shape is a step here.
+// The JSON columns share the tables' version: any change to their shape but a new field is a step here.
 const STEPS = [
   `CREATE TABLE verdicts (
      id TEXT NOT NULL UNIQUE, subject TEXT NOT NULL, digest TEXT NOT NULL, question TEXT NOT NULL,
@@ -32,7 +32,7 @@ export function sqliteVerdicts<Report, Run, Detail>(database: Database): Verdict
     entries: () =>
       database.all<VerdictEntry>(
         `SELECT id, subject, digest, question, setup, recommendation, created_at AS createdAt
-         FROM verdicts ORDER BY rowid DESC`,
+         FROM verdicts ORDER BY created_at DESC, rowid DESC`,
       ),
     report: (id) => parsed<Report>("SELECT report AS json FROM verdicts WHERE id = ?", id)[0],
     putRun(id, key, run, detail) {

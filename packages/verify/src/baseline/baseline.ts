@@ -21,6 +21,30 @@ export async function baselineFor(
       return { baseline: { files: promoted.files }, against: { kind: "version", version: promoted.version } };
   }
 
+  const shadowed = await shadowedContent(records, view, skill, contentDigest(candidate));
+  if (shadowed) return { baseline: shadowed, against: { kind: "shadowed", path: shadowed.standIn.path } };
+  return { baseline: undefined, against: { kind: "absence" } };
+}
+
+/** The digest of what `baselineFor` would choose without a git ref, or null for no skill. It takes no lock. */
+export async function baselineDigest(
+  { records }: Library,
+  view: LibraryView,
+  skill: Skill,
+  content: string,
+): Promise<string | null> {
+  const promoted = await records.baselineDigest(skill, content);
+  if (promoted) return promoted;
+  const shadowed = await shadowedContent(records, view, skill, content);
+  return shadowed ? contentDigest(shadowed.files) : null;
+}
+
+async function shadowedContent(
+  records: Library["records"],
+  view: LibraryView,
+  skill: Skill,
+  content: string,
+): Promise<Required<SkillContent> | undefined> {
   const shadowed = [...view.registry.leftOut]
     .filter(([other, { code }]) => code === "shadowed" && other.id === skill.id && !other.parent)
     .map(([other]) => other);
@@ -28,8 +52,7 @@ export async function baselineFor(
   for (const standIn of shadowed.filter(({ path }) => !trials.has(path))) {
     const { files } = readSkillFiles(standIn);
     // A copy kept for another agent is the same skill, not something to fall back on.
-    if (contentDigest(files) !== contentDigest(candidate))
-      return { baseline: { files, standIn }, against: { kind: "shadowed", path: standIn.path } };
+    if (contentDigest(files) !== content) return { files, standIn };
   }
-  return { baseline: undefined, against: { kind: "absence" } };
+  return undefined;
 }

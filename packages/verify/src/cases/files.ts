@@ -29,7 +29,7 @@ export function regressionFolder(projectRoot: string): string {
 /** A skill's own cases; none if it has no eval file. */
 export function ownSuite(skill: Skill): Suite {
   const { cases, root } = evalPlaceOf(skill);
-  return existsSync(cases) ? readSuite(cases, { root }) : { cases: [], warnings: [] };
+  return existsSync(cases) ? readSuite(cases, { root, skill: skill.id }) : { cases: [], warnings: [] };
 }
 
 /** The project's regression cases, which run beside those of any skill. */

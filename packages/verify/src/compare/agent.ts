@@ -14,6 +14,7 @@ export function caseAgent(agent: RunningAgent, evalCase: EvalCase, id: string, a
     },
     transcript: () => agent.transcript(),
     loaded: () => loaded,
+    skillFolders: arm.skills.roots.map(({ path }) => path),
     runCommand: agent.runCommand,
     close: () => agent.close(),
   };

@@ -12,6 +12,7 @@ import type { Skill } from "@metier/skills";
 import type { AgentRunner, RunPermissions } from "../runner.ts";
 import { caseAgent } from "./agent.ts";
 import { prepareArm, type SkillContent } from "./arm.ts";
+import type { Surroundings } from "./hidden-paths.ts";
 import { copyRepository } from "./repository.ts";
 
 /** Two contents of one skill, the cases to try them on, and the agent that does. */
@@ -19,6 +20,8 @@ export interface Comparison {
   folders: Folders;
   /** For git; the process's by default. */
   env?: Environment;
+  /** What the lock files pin. A local source of the skill is hidden from the runs. */
+  installed?: Surroundings["installed"];
   /** The library that holds the skill. The rest of it is present in both arms. */
   view: LibraryView;
   skill: Skill;
@@ -33,6 +36,8 @@ export interface Comparison {
   model?: Model;
   grader?: Model;
   repeats?: number;
+  /** Runs in rounds, at most `repeats`, until the answer is settled. */
+  stopEarly?: boolean;
   concurrency?: number;
   maxTokens?: number;
   /** Runs that need not be made again. */
@@ -45,7 +50,7 @@ export interface Comparison {
 export async function compareContents(comparison: Comparison): Promise<Experiment> {
   const { folders, env = process.env, view, skill, baseline, candidate, runner, ...options } = comparison;
   const { model = runner.model(), permissions = await runner.permissions({}) } = options;
-  const surroundings = { ...folders, env };
+  const surroundings = { ...folders, env, installed: comparison.installed ?? [] };
   return withTemporaryFolder(async (parent) => {
     const arms = {
       baseline: await prepareArm(surroundings, view, skill, { content: baseline, parent }),
@@ -55,6 +60,7 @@ export async function compareContents(comparison: Comparison): Promise<Experimen
       ...options,
       model,
       folder: parent,
+      baselineHasSkill: baseline !== undefined,
       async start({ arm: side, evalCase, workspace, model: metered }) {
         const arm = arms[side];
         const { skills, hidden, withheld } = arm;

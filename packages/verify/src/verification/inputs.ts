@@ -1,14 +1,15 @@
-import { casesDigest, type EvalCase } from "@metier/evals";
+import { casesDigest, type EvalCase, type Suite } from "@metier/evals";
 import { isRepository, type Library } from "@metier/library";
 import { contentDigest, type Finding, readSkillFiles, type Skill } from "@metier/skills";
 import type { TreeFile } from "@metier/versioning";
-import { baselineFor } from "../baseline/baseline.ts";
+import { baselineDigest, baselineFor } from "../baseline/baseline.ts";
 import { unacceptedBlocks } from "../blocks.ts";
 import { ownSuite, regressionSuites } from "../cases/files.ts";
 import type { SkillContent } from "../compare/arm.ts";
 import { familyDigest } from "../family.ts";
 import type { RunPermissions } from "../runner.ts";
 import type { Against, Verdict } from "../types.ts";
+import { filesHash, relativesHash, stalenessHash } from "../verdicts/hashes.ts";
 import type { Job } from "./job.ts";
 
 /** All that one verification depends on, read once, so that an edit in the middle of it changes nothing. */
@@ -18,11 +19,13 @@ export interface Inputs {
   baseline: SkillContent | undefined;
   against: Against;
   digests: Verdict["digests"];
+  /** As `digests`, with run bits. `disk` is the staleness hash. */
+  hashes: { skill: string; baseline: string | null; relatives: string; disk: string };
   /** What the gate blocks and nobody has accepted. Such a skill is not run, and its cases are not read. */
   blocks: Finding[];
   /** Those that can run here. */
   cases: EvalCase[];
-  skipped: (EvalCase & { reason: string })[];
+  skipped: NonNullable<Suite["skipped"]>;
   warnings: string[];
 }
 
@@ -37,22 +40,30 @@ export async function readInputs(library: Library, job: Job, skill: Skill): Prom
   const suites = blocks.length > 0 ? [] : [ownSuite(skill), ...regressionSuites(projectRoot)];
   const all = suites.flatMap(({ cases }) => cases);
   const cases: Inputs["cases"] = [];
-  const skipped: Inputs["skipped"] = [];
+  const skipped: Inputs["skipped"] = suites.flatMap((suite) => suite.skipped ?? []);
   for (const evalCase of all) {
     const reason = obstacleTo(evalCase, projectRoot, permissions);
-    if (reason) skipped.push({ ...evalCase, reason });
+    if (reason) skipped.push({ id: evalCase.id, category: evalCase.category, reason });
     else cases.push(evalCase);
   }
+  const digests = {
+    skill: contentDigest(files),
+    baseline: baseline ? contentDigest(baseline.files) : null,
+    family: familyDigest(job.view, skill),
+    suite: casesDigest(all),
+  };
+  const hashes = { skill: filesHash(files), relatives: relativesHash(job.view, skill) };
+  const usualBaseline = await baselineDigest(library, job.view, skill, digests.skill);
   return {
     skill,
     candidate: files,
     baseline,
     against,
-    digests: {
-      skill: contentDigest(files),
-      baseline: baseline ? contentDigest(baseline.files) : null,
-      family: familyDigest(job.view, skill),
-      suite: casesDigest(all),
+    digests,
+    hashes: {
+      ...hashes,
+      baseline: baseline ? filesHash(baseline.files) : null,
+      disk: stalenessHash({ ...hashes, baseline: usualBaseline, suite: digests.suite }),
     },
     blocks,
     cases,
@@ -62,11 +73,11 @@ export async function readInputs(library: Library, job: Job, skill: Skill): Prom
 }
 
 function obstacleTo(
-  { checks, workspace }: EvalCase,
+  { checks, scripts, workspace }: EvalCase,
   projectRoot: string,
   { shell }: RunPermissions,
 ): string | undefined {
-  if (shell === "none" && checks.some((check) => "command" in check))
+  if (shell === "none" && (scripts || checks.some((check) => "command" in check)))
     return "It has a command to run, and there is no sandbox here. Install bubblewrap, or pass --unsandboxed.";
   if (workspace === "repo" && !isRepository(projectRoot))
     return "It needs a copy of the repository, and this folder is in none.";

@@ -1,4 +1,5 @@
 import { MetierError } from "@metier/core";
+import { removeAbandonedFolders } from "@metier/evals";
 import type { LibraryView } from "@metier/library";
 import { type BaseRef, openBaseRef } from "../baseline/base-ref.ts";
 import type { VerifyContext } from "../context.ts";
@@ -12,6 +13,8 @@ type Limits = Record<keyof typeof MOST, number>;
 
 /** One call of the verifier, over one skill or many, with the settings applied. */
 export interface Job extends Limits, Pick<VerifyOptions, "force" | "graderModel" | "onProgress"> {
+  /** `repeats` was not asked for, and is only the most. */
+  stopEarly: boolean;
   view: LibraryView;
   permissions: RunPermissions;
   base?: BaseRef;
@@ -25,6 +28,7 @@ export async function startJob(
   { library, runner, env, ...context }: VerifyContext,
   options: VerifyOptions,
 ): Promise<Job> {
+  await removeAbandonedFolders();
   const view = await library.read();
   const settings = context.settings();
   const { base, signal = new AbortController().signal } = options;
@@ -35,6 +39,7 @@ export async function startJob(
   };
   return {
     repeats: limit("repeats"),
+    stopEarly: options.repeats === undefined,
     concurrency: limit("concurrency"),
     maxTokens: limit("maxTokens"),
     force: options.force,

@@ -2,21 +2,35 @@ import { MetierError, type Model } from "@metier/core";
 import { type Experiment, type RunRecord, type RunResult, runKey } from "@metier/evals";
 import { maskSecrets } from "@metier/skills";
 import { compareContents } from "../compare/compare.ts";
+import { surroundingsOf } from "../compare/hidden-paths.ts";
 import type { VerifyContext } from "../context.ts";
+import { openBaselineRuns } from "./baseline-runs.ts";
 import type { Inputs } from "./inputs.ts";
 import type { Job } from "./job.ts";
 
-/** Runs both arms, saving each run as it ends and going on from those saved before. Throws if it has to stop. */
+/** Runs both arms, saving each run as it ends and using those saved before. Throws if it has to stop. */
 export async function measure(
   { library, runner, verdicts, env }: VerifyContext,
   job: Job,
-  { skill, candidate, baseline, against, cases }: Inputs,
-  { verdictId, model, grader }: { verdictId: string; model: Model; grader: Model },
+  inputs: Inputs,
+  {
+    verdictId,
+    model,
+    grader,
+    conditions,
+  }: { verdictId: string; model: Model; grader: Model; conditions: string },
 ): Promise<RunResult[]> {
-  const { view, permissions, repeats, concurrency, signal, onProgress } = job;
+  const { skill, candidate, baseline, against, cases } = inputs;
+  const { view, permissions, repeats, stopEarly, concurrency, signal, onProgress } = job;
   const { id } = skill;
   const store = await verdicts.open();
-  const resumed = store.runs(verdictId).filter(({ status }) => status !== "error");
+  const surroundings = await surroundingsOf(library, env);
+  const baselineRuns = await openBaselineRuns(store, surroundings, view, inputs, conditions);
+  const kept = store.runs(verdictId).filter(({ status }) => status !== "error");
+  // Runs that had the network depend on more than can be hashed.
+  const reusable =
+    job.force || permissions.network ? [] : baselineRuns.find().filter(({ repeat }) => repeat <= repeats);
+  const resumed = [...new Map([...reusable, ...kept].map((run) => [runKey(run), run])).values()];
   const total = cases.length * repeats * 2;
   const maxTokens = job.maxTokens - job.spent;
   if (maxTokens <= 0) throw stopError({ runs: resumed, tokens: 0, stopped: "token-ceiling" }, total, job);
@@ -30,6 +44,7 @@ export async function measure(
     cases: listed,
     repeats,
     total,
+    stopsEarly: stopEarly && repeats > 1,
     resumed,
     maxTokens,
   });
@@ -38,6 +53,7 @@ export async function measure(
   const experiment = await compareContents({
     folders: library.folders,
     env,
+    installed: surroundings.installed,
     view,
     skill,
     baseline,
@@ -46,6 +62,7 @@ export async function measure(
     permissions,
     cases,
     repeats,
+    stopEarly,
     concurrency,
     maxTokens,
     model,
@@ -56,12 +73,14 @@ export async function measure(
       const record = masked<RunRecord>(finished);
       const { answer: _answer, files: _files, transcript: _transcript, ...run } = record;
       store.putRun(verdictId, runKey(run), run, record);
+      baselineRuns.save(run, record);
       tokens += run.tokens + run.graderTokens;
       onProgress?.({ type: "run", id, run, done: ++done, total, tokens });
     },
   });
   job.spent += experiment.tokens;
   if (experiment.stopped) throw stopError(masked(experiment), total, job);
+  for (const run of experiment.runs) if (run.reused) baselineRuns.copyTo(verdictId, run);
   return masked(experiment.runs);
 }
 

@@ -1,12 +1,12 @@
-import { existsSync } from "node:fs";
 import { mkdtemp } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { MetierError } from "@metier/core";
-import { readQueries, runTriggers, withTemporaryFolder } from "@metier/evals";
+import { findQueries, runTriggers, withTemporaryFolder } from "@metier/evals";
 import { readSkillFiles, type Skill } from "@metier/skills";
 import { refuseBlocked } from "../blocks.ts";
 import { evalPlaceOf } from "../cases/files.ts";
 import { prepareArm } from "../compare/arm.ts";
+import { surroundingsOf } from "../compare/hidden-paths.ts";
 import type { VerifyContext } from "../context.ts";
 import type { RunningAgent } from "../runner.ts";
 import type { Triggers, TriggersOptions } from "../types.ts";
@@ -25,17 +25,17 @@ export async function tryTriggers(
   const { view, permissions, repeats, concurrency, maxTokens, signal } = job;
   const { id, path } = skill;
   const file = evalPlaceOf(skill).queries;
-  if (!existsSync(file))
+  const queries = findQueries(dirname(file), { skill: id });
+  if (queries.length === 0)
     throw new MetierError(
       "no-queries",
       `There is no ${file}. Write it as: [{"query": "…", "should_trigger": true}]`,
     );
-  const queries = readQueries(file);
   await refuseBlocked(library, skill);
   const model = runner.model();
   onProgress?.(0, queries.length * repeats);
   return withTemporaryFolder(async (parent) => {
-    const { skills, hidden } = await prepareArm({ ...library.folders, env }, view, skill, {
+    const { skills, hidden } = await prepareArm(await surroundingsOf(library, env), view, skill, {
       content: readSkillFiles(skill),
       parent,
     });

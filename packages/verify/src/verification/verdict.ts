@@ -1,16 +1,19 @@
-import { type Report, type RunResult, reportOf } from "@metier/evals";
+import { MIN_CASES, type Report, type RunResult, reportOf } from "@metier/evals";
 import type { Skill } from "@metier/skills";
 import { evalPlaceOf } from "../cases/files.ts";
-import type { RunPermissions } from "../runner.ts";
 import type { Verdict } from "../types.ts";
 import { shortHash } from "../verdicts/hashes.ts";
 import type { Inputs } from "./inputs.ts";
+import type { Job } from "./job.ts";
+
+/** The rule that makes verdicts today. No verdict or run that another made is reused. */
+export const RULE = "score";
 
 const BLOCKS_NAMED = 3;
 
-type RunDetails = Pick<Verdict, "verdictId" | "model" | "grader" | "repeats" | "earlier">;
+type RunDetails = Pick<Verdict, "verdictId" | "model" | "grader" | "repeats" | "maxRepeats" | "earlier">;
 
-const NO_RUNS = { model: null, grader: null, repeats: 0, earlier: [] };
+const NO_RUNS = { model: null, grader: null, repeats: 0, maxRepeats: 0, earlier: [] };
 
 /** The verdict on a skill that a ref had and the disk lacks. Nothing is left to run. */
 export function removalVerdict(skill: Skill, ref: string): Verdict {
@@ -26,7 +29,7 @@ export function removalVerdict(skill: Skill, ref: string): Verdict {
 
 /** The verdict, if it takes no run to reach one. */
 export function verdictWithoutRuns(inputs: Inputs, verdictId: string): Verdict | undefined {
-  const { skill, blocks, digests, against, cases, skipped } = inputs;
+  const { skill, blocks, hashes, against, cases, skipped } = inputs;
   const settled = (outcome: Verdict["outcome"], ...reasons: string[]): Verdict => {
     const report: Report = {
       ...reportOf([], []),
@@ -41,7 +44,7 @@ export function verdictWithoutRuns(inputs: Inputs, verdictId: string): Verdict |
       `The gate blocks this content, and nobody has accepted it, so it was not run. See: metier skill scan ${skill.path}`,
       ...blocks.slice(0, BLOCKS_NAMED).map(({ file, line, message }) => `${file}:${line}: ${message}`),
     );
-  if (against.kind === "ref" && digests.skill === digests.baseline)
+  if (against.kind === "ref" && hashes.skill === hashes.baseline)
     return settled(
       "unchanged",
       `Outside evals/, it is the same as at ${against.ref}, so there is nothing to compare.`,
@@ -64,13 +67,20 @@ export function verdictWithoutRuns(inputs: Inputs, verdictId: string): Verdict |
 export function measuredVerdict(
   inputs: Inputs,
   runs: readonly RunResult[],
-  permissions: RunPermissions,
-  details: RunDetails,
+  { permissions, repeats: maxRepeats, stopEarly }: Pick<Job, "permissions" | "repeats" | "stopEarly">,
+  details: Omit<RunDetails, "repeats" | "maxRepeats">,
 ): Verdict {
-  const { cases, skipped } = inputs;
+  const { skill, cases, skipped } = inputs;
   // A regression case that could not run stays in the report, where it stands in the way of a promotion.
-  const report = reportOf([...cases, ...skipped.filter(({ category }) => category !== undefined)], runs);
-  const verdict = verdictOf(inputs, "measured", report, details);
+  const unrun = skipped.flatMap(({ id, category }) =>
+    category === undefined ? [] : { id, category, prompt: "", modelWritten: false },
+  );
+  const report = reportOf([...cases, ...unrun], runs, stopEarly ? { maxRounds: maxRepeats } : {});
+  const tooFewCases = cases.filter(({ category }) => category === undefined).length < MIN_CASES;
+  if (tooFewCases && skill.scope !== "bundled")
+    report.reasons.push(`To have more cases drafted for your review: metier skill draft-evals ${skill.id}`);
+  const repeats = runs.reduce((last, { repeat }) => Math.max(last, repeat), 0);
+  const verdict = verdictOf(inputs, "measured", report, { ...details, repeats, maxRepeats });
   const errors = runs.filter(({ status }) => status === "error");
   const drafted = cases.filter(({ modelWritten }) => modelWritten).length;
   const cautions = [
@@ -91,6 +101,7 @@ export function measuredVerdict(
     .map(({ id }) => ({ id, reason: "Every run of one arm erred. Try again with --force." }));
   return {
     ...verdict,
+    ...(tooFewCases && { tooFewCases }),
     skipped: [...verdict.skipped, ...unanswered],
     warnings: [...verdict.warnings, ...cautions.filter((each) => typeof each === "string")],
   };
@@ -111,6 +122,7 @@ function verdictOf(
     against,
     digests,
     ...details,
+    rule: RULE,
     attempt: details.earlier.length + 1,
     createdAt: new Date().toISOString(),
     stored: false,

@@ -1,12 +1,13 @@
-import { MetierError } from "@metier/core";
+import { MetierError, type Model } from "@metier/core";
 import { type Skill, skillDigest } from "@metier/skills";
 import type { VerifyContext } from "../context.ts";
 import type { Verdict } from "../types.ts";
-import { shortHash, stalenessHash } from "../verdicts/hashes.ts";
+import { shortHash } from "../verdicts/hashes.ts";
+import { readVerdict } from "../verdicts/read.ts";
 import { type Inputs, readInputs } from "./inputs.ts";
 import type { Job } from "./job.ts";
 import { measure } from "./measure.ts";
-import { measuredVerdict, verdictWithoutRuns } from "./verdict.ts";
+import { measuredVerdict, RULE, verdictWithoutRuns } from "./verdict.ts";
 
 /** Verifies one skill, or finds that it has been. It changes no skill. */
 export async function verifySkill(context: VerifyContext, job: Job, skill: Skill): Promise<Verdict> {
@@ -24,8 +25,7 @@ export async function verifySkill(context: VerifyContext, job: Job, skill: Skill
 
   const heldBack = job.view.registry.leftOut.get(skill);
   if (heldBack) throw new MetierError(heldBack.code, heldBack.message);
-  const work = (): Promise<Verdict> =>
-    findOrMeasure(context, job, inputs, { subject, digest: stalenessHash(inputs.digests) });
+  const work = (): Promise<Verdict> => findOrMeasure(context, job, inputs, subject);
   // A second verification of one skill waits for the first, and then finds its verdict.
   return context.verdicts.withLock(`verify-${shortHash(subject)}`, work, job.signal);
 }
@@ -34,42 +34,61 @@ async function findOrMeasure(
   context: VerifyContext,
   job: Job,
   inputs: Inputs,
-  about: { subject: string; digest: string },
+  subject: string,
 ): Promise<Verdict> {
-  const { repeats, permissions } = job;
-  const model = context.runner.model();
-  const needsGrader = inputs.cases.some(({ assertions }) => assertions.length > 0);
-  const grader = needsGrader && job.graderModel ? context.runner.model(job.graderModel) : model;
-  const graderId = needsGrader ? grader.id : null;
+  const { runner } = context;
+  const { repeats, stopEarly, permissions } = job;
+  const { hashes, digests, cases, skipped } = inputs;
+  const model = runner.model();
+  const needsGrader = cases.some(({ assertions }) => assertions.length > 0);
+  const grader = needsGrader && job.graderModel ? runner.model(job.graderModel) : model;
+  const identityOf = (each: Model): unknown => [each.id, runner.endpointOf?.(each)];
+  const conditions = shortHash(
+    identityOf(model),
+    needsGrader && identityOf(grader),
+    permissions,
+    runner.fingerprint(),
+  );
   const key = {
-    question: shortHash(about.subject, inputs.digests, model.id),
-    setup: shortHash(graderId, permissions, inputs.cases.length, context.runner.fingerprint()),
+    question: shortHash(
+      RULE,
+      subject,
+      hashes.skill,
+      hashes.baseline,
+      hashes.relatives,
+      digests.suite,
+      identityOf(model),
+    ),
+    setup: shortHash(
+      conditions,
+      skipped.map(({ id }) => id),
+    ),
   };
   const store = await context.verdicts.open();
-  const attempts = store
-    .entries()
-    .filter((entry) => entry.question === key.question)
-    .sort((a, b) => a.createdAt.localeCompare(b.createdAt));
+  const attempts = store.entries().filter((entry) => entry.question === key.question);
 
-  const latest = attempts.at(-1);
-  const stored = latest?.setup === key.setup && !job.force ? store.report(latest.id) : undefined;
-  if (latest && stored && stored.repeats >= repeats) {
-    // It goes back on top, so that `list` shows the verdict that was last asked for.
-    store.put({ ...latest, ...about }, stored);
+  const latest = job.force ? undefined : attempts.find(({ setup }) => setup === key.setup);
+  const stored = latest && readVerdict(store, latest.id);
+  if (latest && stored && (stopEarly ? stored.maxRepeats : stored.repeats) >= repeats) {
+    // A verdict against a git ref still answers its question after history has moved on.
+    if (latest.digest !== hashes.disk) store.put({ ...latest, digest: hashes.disk }, stored);
     return { ...stored, path: inputs.skill.path, against: inputs.against, stored: true };
   }
 
   const verdictId = shortHash(key, repeats, attempts.length);
-  const runs = await measure(context, job, inputs, { verdictId, model, grader });
-  const earlier = attempts.map(({ recommendation }) => recommendation);
-  const verdict = measuredVerdict(inputs, runs, permissions, {
+  const runs = await measure(context, job, inputs, {
+    verdictId,
+    model,
+    grader,
+    conditions: shortHash(RULE, subject, conditions),
+  });
+  const verdict = measuredVerdict(inputs, runs, job, {
     verdictId,
     model: model.id,
-    grader: graderId,
-    repeats,
-    earlier,
+    grader: needsGrader ? grader.id : null,
+    earlier: attempts.map(({ recommendation }) => recommendation).reverse(),
   });
   const { recommendation, createdAt } = verdict;
-  store.put({ id: verdictId, ...about, ...key, recommendation, createdAt }, verdict);
+  store.put({ id: verdictId, subject, digest: hashes.disk, ...key, recommendation, createdAt }, verdict);
   return verdict;
 }

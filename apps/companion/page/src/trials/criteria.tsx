@@ -2,8 +2,8 @@ import type { CriterionReport } from "@metier/sdk";
 import type { ReactNode } from "react";
 import { Badge } from "../ui/badge.tsx";
 import { Paged } from "../ui/paged.tsx";
-import { Gain } from "./chart.tsx";
 import styles from "./chart.module.css";
+import { Gain } from "./chart.tsx";
 
 /** How often each criterion held in each arm. Those that do not tell the arms apart are marked. */
 export function Criteria({ criteria }: { criteria: CriterionReport[] }): ReactNode {
@@ -21,7 +21,8 @@ export function Criteria({ criteria }: { criteria: CriterionReport[] }): ReactNo
           <div key={index} className={styles.case}>
             <span className={styles.criterion}>
               <span className="small muted">Case {caseId} </span>
-              {criterion} {required && <Badge>Required</Badge>} {always === "met" && <Badge>Always met</Badge>}
+              {criterion} {required && <Badge>Required</Badge>}{" "}
+              {always === "met" && <Badge>Always met</Badge>}
               {always === "missed" && <Badge tone="warn">Always missed</Badge>}
             </span>
             <Held arm="baseline" {...baseline} />

@@ -35,7 +35,10 @@ export function Progress({
           </Button>
         </div>
         <Meter label="Runs finished" value={runs.length} most={setup?.total ?? 1} />
-        <p className="small muted">{setup?.stopsEarly && "It ends sooner if a round settles the answer. "}It goes on if you close this window. Stopping keeps the finished runs.</p>
+        <p className="small muted">
+          {setup?.stopsEarly && "It ends sooner if a round settles the answer. "}It goes on if you close this
+          window. Stopping keeps the finished runs.
+        </p>
         <Failure error={stop.error} />
       </div>
       {setup && <Chart verdictId={setup.verdictId} cases={setup.cases} repeats={setup.repeats} runs={runs} />}

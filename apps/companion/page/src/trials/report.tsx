@@ -77,7 +77,10 @@ function Totals({ baseline, candidate, gain, against }: Verdict): ReactNode {
       <Figure label="Baseline score" note={`${baselineName(against)}; passes ${percent(baseline.passRate)}`}>
         {percent(baseline.score)}
       </Figure>
-      <Figure label="Candidate score" note={`loaded in ${percent(candidate.loadRate)}; passes ${percent(candidate.passRate)}`}>
+      <Figure
+        label="Candidate score"
+        note={`loaded in ${percent(candidate.loadRate)}; passes ${percent(candidate.passRate)}`}
+      >
         {percent(candidate.score)}
       </Figure>
       <Figure label="Gain in points" note={`${points(gain.low)} to ${points(gain.high)}, at 80%`}>

@@ -1,0 +1,33 @@
+import { reportOf } from "@metier/evals";
+import type { Verdict } from "../types.ts";
+import type { Verdicts } from "./storage.ts";
+
+const EARLIER_RULE =
+  "This verdict was made by the earlier pass-rate rule, under which a run that missed one criterion scored nothing. Verify again to have its runs scored.";
+
+/** A stored verdict. One from before runs had scores keeps its recommendation, and is marked with its rule. */
+export function readVerdict(store: Verdicts, id: string): Verdict | undefined {
+  const stored = store.report(id);
+  if (!stored || stored.rule) return stored;
+  const byPassRate = <Arm extends { passRate: number }>(arm: Arm): Arm => ({ ...arm, score: arm.passRate });
+  const runs = stored.cases.flatMap(({ baseline, candidate }) => [...baseline.runs, ...candidate.runs]);
+  return {
+    ...stored,
+    rule: "pass-rate",
+    maxRepeats: stored.repeats,
+    baseline: byPassRate(stored.baseline),
+    candidate: byPassRate(stored.candidate),
+    cases: stored.cases.map((each) => ({
+      ...each,
+      baseline: byPassRate(each.baseline),
+      candidate: byPassRate(each.candidate),
+    })),
+    criteria: reportOf(stored.cases, runs).criteria,
+    categories: stored.categories.map((group) => ({
+      ...group,
+      baselineScore: group.baselineRate,
+      candidateScore: group.candidateRate,
+    })),
+    warnings: stored.outcome === "measured" ? [...stored.warnings, EARLIER_RULE] : stored.warnings,
+  };
+}
