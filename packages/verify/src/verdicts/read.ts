@@ -2,9 +2,6 @@ import { reportOf } from "@metier/evals";
 import type { Verdict } from "../types.ts";
 import type { Verdicts } from "./storage.ts";
 
-const EARLIER_RULE =
-  "This verdict was made by the earlier pass-rate rule, under which a run that missed one criterion scored nothing. Verify again to have its runs scored.";
-
 /** A stored verdict. One from before runs had scores keeps its recommendation, and is marked with its rule. */
 export function readVerdict(store: Verdicts, id: string): Verdict | undefined {
   const stored = store.report(id);
@@ -28,6 +25,5 @@ export function readVerdict(store: Verdicts, id: string): Verdict | undefined {
       baselineScore: group.baselineRate,
       candidateScore: group.candidateRate,
     })),
-    warnings: stored.outcome === "measured" ? [...stored.warnings, EARLIER_RULE] : stored.warnings,
   };
 }

@@ -17,12 +17,19 @@ const HEADLINES = {
   review: "The evidence does not settle it",
 };
 
+const EARLIER_RULE =
+  "This verdict was made by the earlier pass-rate rule, under which a run that missed one criterion scored nothing. Verify again to have its runs scored.";
+
 /** A verdict: its recommendation, the figures behind that, and every case. */
 export function Report({ verdict }: { verdict: Verdict & { stale: boolean } }): ReactNode {
   const { id, verdictId, stale, outcome, recommendation, reasons, cases, repeats, warnings, skipped } =
     verdict;
   const { tone, icon: Icon } = RECOMMENDATIONS[recommendation];
-  const cautions = [...warnings, ...skipped.map((each) => `Case ${each.id} was skipped: ${each.reason}`)];
+  const cautions = [
+    ...(verdict.rule === "pass-rate" && outcome === "measured" ? [EARLIER_RULE] : []),
+    ...warnings,
+    ...skipped.map((each) => `Case ${each.id} was skipped: ${each.reason}`),
+  ];
   const again = (
     <VerifyButton id={id} force={!stale} kind={stale ? "primary" : "quiet"}>
       Verify again
