@@ -4,7 +4,7 @@ import { printWarning } from "./terminal/output.ts";
 
 export const WRONG_CALL = "wrong-call";
 
-/** Options that several commands have, word for word. */
+/** Options that several commands share. */
 export const YES = ["-y, --yes", "do not ask"] as const;
 export const ACCEPT = [
   "--accept <digest>",
@@ -81,7 +81,7 @@ export function wrongCall(message: string): MetierError {
   return new MetierError(WRONG_CALL, message);
 }
 
-/** Throws `error` again: as a wrong call if it is the sdk's refusal of a flag's value. */
+/** Rethrows `error`, as a usage error (exit 2) if the sdk refused a flag's value. */
 export function blameFlags(error: unknown): never {
   const { code, message } = describeError(error);
   throw code === "bad-option" || code === "bad-grant" ? wrongCall(message) : error;

@@ -3,22 +3,20 @@ import { isAbsolute, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { findHome, MetierError } from "@metier/sdk";
 import { Preferences } from "./settings/preferences.ts";
-import { Workspace } from "./workspace.ts";
-
-export type Environment = Record<string, string | undefined>;
+import { type Environment, Workspace } from "./workspace.ts";
 
 export interface CompanionOptions {
   env: Environment;
   workspace?: string;
 }
 
-/** What outlives a change of workspace: the user's environment, and what they chose in the app. */
+/** The state that is kept across workspaces: the user's environment and preferences. */
 export class Companion {
   readonly home: string;
   readonly preferences: Preferences;
   /** The environment that the companion was started in. */
   readonly launchEnv: Environment;
-  /** That, with the saved keys. Runtimes read it at each turn. */
+  /** `launchEnv` plus the saved keys. Runtimes read it at each turn. */
   readonly env: Environment;
   workspace: Workspace;
   #leaving: Promise<unknown> = Promise.resolve();
@@ -38,13 +36,17 @@ export class Companion {
     const env = { ...launchEnv };
     for (const [name, key] of Object.entries(keys)) env[name] ||= key;
     const folder =
-      named === undefined ? (last && existsSync(last) ? last : ownFolder(home)) : asMeant(named, home);
+      named === undefined
+        ? last && existsSync(last)
+          ? last
+          : defaultWorkspace(home)
+        : resolveTypedPath(named, home);
     return new Companion({ home, preferences, launchEnv, env, workspace: await Workspace.open(folder, env) });
   }
 
   /** Moves to a folder as a person types or pastes it, and starts there next time too. */
   async moveTo(typed: string): Promise<void> {
-    const folder = asMeant(typed, this.home);
+    const folder = resolveTypedPath(typed, this.home);
     if (!isAbsolute(folder))
       throw new MetierError("no-folder", "Give the folder's whole path, such as ~/code/shop.");
     if (this.workspace.isBusy)
@@ -70,18 +72,18 @@ export class Companion {
   }
 }
 
-/** A file manager copies a path in quotes, which no shell has taken off. */
+/** Removes the quotes that a file manager puts around a copied path. */
 export function unquoted(typed: string): string {
   return typed.replace(/^(["'])(.*)\1$/, "$2");
 }
 
-/** It may also copy it as a URL, and no shell has spelled out its `~` either. */
-function asMeant(typed: string, home: string): string {
+/** A typed or pasted path, with quotes removed, and a `file:` URL or a leading `~` resolved. */
+function resolveTypedPath(typed: string, home: string): string {
   const path = unquoted(typed);
   return path.startsWith("file:///") ? fileURLToPath(path) : path.replace(/^~(?=$|[/\\])/, () => home);
 }
 
-function ownFolder(home: string): string {
+function defaultWorkspace(home: string): string {
   const folder = join(home, "Metier");
   mkdirSync(folder, { recursive: true });
   return folder;

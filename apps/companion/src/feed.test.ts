@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { createUser, skillText, startEndpoint, writeFiles } from "@metier/testkit";
 import { expect, test } from "vitest";
-import { applyChange } from "./chat/view.ts";
+import { applyChange } from "./chat-view.ts";
 import { launch, SOON } from "./companion.fixture.ts";
 import { Feed } from "./feed.ts";
 

@@ -1,5 +1,5 @@
 import type { WatchTopic } from "@metier/sdk";
-import type { ChatChange } from "./chat/view.ts";
+import type { ChatChange } from "./chat-view.ts";
 
 /** A page this far behind is dropped. It connects again and reads afresh, which bounds the server's memory. */
 const MOST_UNREAD_BYTES = 8 * 1024 * 1024;

@@ -44,7 +44,7 @@ function fail(error: unknown, code: number): never {
   process.exit(code);
 }
 
-/** The listeners stay, since a closing terminal and a launcher such as npx each pass a signal on a second time. */
+/** Resolves on a signal to stop. The listeners stay, since a closing terminal or npx may send the signal twice. */
 function stopRequest(): Promise<unknown> {
   return new Promise((resolve) => {
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, resolve);

@@ -11,7 +11,7 @@ import {
 } from "@metier/sdk";
 
 const MOST_PLANS = 20;
-/** A source is a whole repository's skills, in memory. */
+/** Few sources are kept, since each holds a whole repository's skills in memory. */
 const MOST_SOURCES = 3;
 
 /** What the page shows of a plan. */
@@ -37,7 +37,7 @@ export class Plans {
   }
 
   async apply(planId: string): Promise<void> {
-    const plan = this.#plans.get(planId) ?? lapsed();
+    const plan = this.#plans.get(planId) ?? throwExpired();
     this.#plans.delete(planId);
     await plan.apply();
   }
@@ -48,7 +48,7 @@ export class Plans {
   }
 
   source(sourceId: string): FetchedSource {
-    return this.#sources.get(sourceId) ?? lapsed();
+    return this.#sources.get(sourceId) ?? throwExpired();
   }
 }
 
@@ -59,6 +59,6 @@ function keep<Value>(held: Map<string, Value>, value: Value, most: number): stri
   return id;
 }
 
-function lapsed(): never {
+function throwExpired(): never {
   throw new MetierError("stale-plan", "This plan has lapsed, so nothing was changed. Start again.");
 }

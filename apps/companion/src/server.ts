@@ -17,7 +17,9 @@ const USUAL_PORT = 6384;
 export interface RunningServer {
   /** With this launch's token. */
   address: string;
-  /** Leads to `address`, once. It is for a browser's command line, which every user of the machine can read. */
+  /**
+   * A single-use link that redirects to `address`. It goes on the browser's command line, which other users can read.
+   */
   singleUseAddress: string;
   /** Stops every turn, waits until each is saved, and stops listening. */
   close(): Promise<void>;

@@ -1,9 +1,10 @@
 import { createRuntime, type Runtime } from "@metier/sdk";
 import { Chats } from "./chat/chats.ts";
-import type { Environment } from "./companion.ts";
 import { Feed } from "./feed.ts";
 import { Plans } from "./plans.ts";
 import { Verifications } from "./trials/verifications.ts";
+
+export type Environment = Record<string, string | undefined>;
 
 const MOST_WARNINGS = 20;
 const MOST_IN_VIEW = 10;
@@ -55,7 +56,7 @@ export class Workspace {
     );
   }
 
-  /** Has every file of a skill watched, while it is among the last few that a page asked about. */
+  /** Marks a skill as recently viewed. All files of the last few such skills are watched for changes. */
   noteViewed(id: string): void {
     this.#inView = [...new Set([id, ...this.#inView])].slice(0, MOST_IN_VIEW);
   }

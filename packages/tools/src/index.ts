@@ -1,6 +1,6 @@
-export { fileTools } from "./files/file-tools.ts";
+export { fileTools } from "./file-tools.ts";
 export { bashTool } from "./shell/bash.ts";
 export { createShell } from "./shell/create-shell.ts";
 export { type ProgramRunner, programRunner } from "./shell/program-runner.ts";
-export type { CommandResult, Shell } from "./shell/shell.ts";
+export type { CommandResult, Shell } from "./shell-types.ts";
 export type { Workspace } from "./workspace/workspace.ts";

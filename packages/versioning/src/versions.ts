@@ -2,7 +2,7 @@ import { VersioningError } from "./error.ts";
 import type { Storage, Version } from "./storage.ts";
 import { manifestOf, sha256Of, type TreeFile } from "./tree.ts";
 
-/** A version to be. `parent` is the latest version that its maker saw, or null if there was none. */
+/** A version that is not yet stored. `parent` is the latest version that the caller saw, or null if there was none. */
 export interface Draft<Details = unknown>
   extends Pick<Version<Details>, "key" | "parent" | "author" | "status" | "details"> {
   files: readonly TreeFile[];

@@ -24,7 +24,7 @@ export function register(skill: Command): void {
       withRuntime(flags, async ({ care }) => {
         const query = words.join(" ");
         if (!query.trim()) throw wrongCall("The query is empty. Give a word, or describe the task.");
-        const results = await showing("Indexing", (onProgress) =>
+        const results = await withProgress("Indexing", (onProgress) =>
           care.search(query, { limit: flags.limit, onProgress }),
         );
         report(flags, { results }, (safe) =>
@@ -87,7 +87,7 @@ export function register(skill: Command): void {
     .option("--check", "exit with 1 on any error or warning")
     .action((id, flags) =>
       withRuntime(flags, async ({ care }) => {
-        const checkup = await showing("Checking", (onProgress) => care.doctor({ id, onProgress }));
+        const checkup = await withProgress("Checking", (onProgress) => care.doctor({ id, onProgress }));
         report(flags, checkup, (safe) => renderCheckup(safe, { id, all: flags.all }));
         if (flags.check && checkup.diagnostics.some(({ severity }) => severity !== "info"))
           process.exitCode = 1;
@@ -95,7 +95,10 @@ export function register(skill: Command): void {
     );
 }
 
-function showing<Result>(verb: string, work: (onProgress: OnProgress) => Promise<Result>): Promise<Result> {
+function withProgress<Result>(
+  verb: string,
+  work: (onProgress: OnProgress) => Promise<Result>,
+): Promise<Result> {
   const line = progress();
   return work(({ done, total }) =>
     line.update(`${verb} ${plural(total, "skill")}: ${Math.floor((100 * done) / total)}%`),

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "@commander-js/extra-typings";
 import type { ChangePlan } from "@metier/sdk";
 import { ACCEPT, type LibraryFlags, libraryCommand, withRuntime, YES } from "../command.ts";
-import { diffHeading, renderHistory, renderLanded, renderUnchanged } from "../history/render.ts";
+import { diffHeading, renderApplied, renderHistory, renderUnchanged } from "../history/render.ts";
 import { requireConsent } from "../terminal/consent.ts";
 import { noteColor, printAside, printNote, report } from "../terminal/output.ts";
 import { renderDiff, renderPreview } from "../terminal/preview.ts";
@@ -43,7 +43,7 @@ export function register(parent: Command): void {
     .option(...ACCEPT)
     .option(...YES)
     .action((id, flags) =>
-      withRuntime(flags, async ({ changes }) => carryOut(flags, await changes.planPromote(id, flags))),
+      withRuntime(flags, async ({ changes }) => confirmAndApply(flags, await changes.planPromote(id, flags))),
     );
 
   onSkill("revert", "go back to a skill's last promoted version", "release-notes", "release-notes --to 2")
@@ -51,7 +51,7 @@ export function register(parent: Command): void {
     .option(...ACCEPT)
     .option(...YES)
     .action((id, flags) =>
-      withRuntime(flags, async ({ changes }) => carryOut(flags, await changes.planRevert(id, flags))),
+      withRuntime(flags, async ({ changes }) => confirmAndApply(flags, await changes.planRevert(id, flags))),
     );
 
   onSkill(
@@ -63,7 +63,7 @@ export function register(parent: Command): void {
     .option("--members", "remove its members too")
     .option(...YES)
     .action((id, flags) =>
-      withRuntime(flags, async ({ changes }) => carryOut(flags, await changes.planRemove(id, flags))),
+      withRuntime(flags, async ({ changes }) => confirmAndApply(flags, await changes.planRemove(id, flags))),
     );
 }
 
@@ -72,10 +72,10 @@ function version(text: string): number {
   throw new InvalidArgumentError("It must be a version's number, as `metier skill history` lists them.");
 }
 
-async function carryOut(flags: LibraryFlags & { yes?: true }, plan: ChangePlan): Promise<void> {
+async function confirmAndApply(flags: LibraryFlags & { yes?: true }, plan: ChangePlan): Promise<void> {
   // A blocked plan is shown for its findings, and then refuses by itself.
   if (plan.blocked) printAside(renderPreview(plan.preview, noteColor));
   else if (!plan.unchanged) await requireConsent(flags, plan.preview);
   const result = { ...(await plan.apply()), unchanged: plan.unchanged };
-  report(flags, result, ({ skills, unchanged }) => skills.map(unchanged ? renderUnchanged : renderLanded));
+  report(flags, result, ({ skills, unchanged }) => skills.map(unchanged ? renderUnchanged : renderApplied));
 }

@@ -4,13 +4,13 @@ import { table } from "../terminal/table.ts";
 import { ago, shortPath } from "../terminal/text.ts";
 import { verdictOrigin } from "../verify/figures.ts";
 
-type Landed = ChangeResult["skills"][number];
+type AppliedChange = ChangeResult["skills"][number];
 
-export function renderUnchanged({ id, status, removed }: Landed): string {
+export function renderUnchanged({ id, status, removed }: AppliedChange): string {
   return `Nothing to do: ${id} is already ${removed ? "removed" : status === "trial" ? "that trial" : "promoted"}.`;
 }
 
-export function renderLanded({ id, version, status, removed }: Landed): string {
+export function renderApplied({ id, version, status, removed }: AppliedChange): string {
   const now = removed ? "removed" : status === "trial" ? "a trial" : "promoted";
   const undo = color.dim(`To undo: metier skill revert ${id} --to ${version - 1}`);
   return `${id} is ${now}, as version ${version}.${version > 1 ? ` ${undo}` : ""}`;
@@ -31,7 +31,7 @@ export function renderHistory({
     each.author,
     ago(each.createdAt),
     each.removed ? "" : color.dim(each.digest.slice(7, 15)),
-    story(each) + (each.accepted ? ", its block accepted" : ""),
+    describeVersion(each) + (each.accepted ? ", its block accepted" : ""),
   ]);
   const pending = `${versions.length > 0 ? "The disk has changed since the last version" : "No version yet"}. What is there is recorded when it is next loaded or changed.`;
   return [
@@ -43,7 +43,15 @@ export function renderHistory({
   ].flatMap((line) => line || []);
 }
 
-function story({ action, version, removed, restored, evidence, source, commit }: VersionInfo): string {
+function describeVersion({
+  action,
+  version,
+  removed,
+  restored,
+  evidence,
+  source,
+  commit,
+}: VersionInfo): string {
   const origin = `from ${source}${commit ? ` at ${commit.slice(0, 7)}` : ""}`;
   switch (action) {
     case "edit":

@@ -39,19 +39,24 @@ export async function install(installer: Installer, source: string, flags: Insta
   for (const diagnostic of asides) printAside(renderDiagnostic(diagnostic, noteColor));
   if (flags.list) return report(flags, fetched, renderOffers);
   const skills = flags.skill ?? (flags.all ? undefined : await pickSkills(fetched));
-  await carryOut("install", flags, signal, await fetched.plan({ ...flags, skills, scope: scopeOf(flags) }));
+  await confirmAndApply(
+    "install",
+    flags,
+    signal,
+    await fetched.plan({ ...flags, skills, scope: scopeOf(flags) }),
+  );
 }
 
 export async function update(installer: Installer, skills: string[], flags: Flags): Promise<void> {
   const [signal, options] = [interruption(), { ...flags, skills, scope: scopeOf(flags) }];
   const plan = await fetching(signal, (how) => installer.planUpdate({ ...options, ...how }));
-  await carryOut("update", flags, signal, plan);
+  await confirmAndApply("update", flags, signal, plan);
 }
 
 export async function sync(installer: Installer, flags: Flags): Promise<void> {
   const [signal, options] = [interruption(), { ...flags, scope: scopeOf(flags) }];
   const plan = await fetching(signal, (how) => installer.planSync({ ...options, ...how }));
-  await carryOut("sync", flags, signal, plan);
+  await confirmAndApply("sync", flags, signal, plan);
 }
 
 export async function check(installer: Installer, flags: Flags): Promise<void> {
@@ -61,7 +66,12 @@ export async function check(installer: Installer, flags: Flags): Promise<void> {
   if (drift) process.exitCode = 1;
 }
 
-async function carryOut(action: Action, flags: Flags, signal: AbortSignal, plan: InstallPlan): Promise<void> {
+async function confirmAndApply(
+  action: Action,
+  flags: Flags,
+  signal: AbortSignal,
+  plan: InstallPlan,
+): Promise<void> {
   if (signal.aborted) throw interrupted();
   const { blocked, unchanged, skipped, current } = plan;
   if (blocked) printAside(renderPreview(plan.preview, noteColor));

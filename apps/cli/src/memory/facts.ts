@@ -3,7 +3,7 @@ import { color } from "../terminal/output.ts";
 import { table } from "../terminal/table.ts";
 import { ago } from "../terminal/text.ts";
 
-/** Facts, topic by topic, with how far each has come. */
+/** A table of facts by topic, with each one's progress towards being learned. */
 export function factTable(facts: MemoryFact[]): string[] {
   if (facts.length === 0) return [];
   const rows = facts

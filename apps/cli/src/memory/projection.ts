@@ -14,7 +14,7 @@ export function projectionLines({ skills }: Projection): string[] {
   });
 }
 
-/** Tells of skipped rows and of skills left alone. An error among them fails the command. */
+/** Prints skipped ledger rows, and skills that were not updated. An error among them fails the command. */
 export function reportProblems(flags: { json?: true }, diagnostics: Diagnostic[]): void {
   const isError = ({ severity }: Diagnostic) => severity === "error";
   if (diagnostics.some(isError)) process.exitCode = 1;

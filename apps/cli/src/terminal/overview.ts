@@ -1,7 +1,7 @@
 import type { Overview, SessionEvent, SkillEvent } from "@metier/sdk";
 import { plural, shortPath } from "./text.ts";
 
-/** One line for whatever keeps skills from the model; nothing if all is well. */
+/** One line that counts the skills which the model cannot use, or nothing if there are none. */
 export function problemsLine({ problems }: Overview): string | undefined {
   const [first] = problems;
   if (!first) return undefined;

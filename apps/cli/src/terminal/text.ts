@@ -21,14 +21,14 @@ export function oneLine(text: string): string {
   return text.replace(/\s+/g, " ").trim();
 }
 
-/** A path as short as it can be and still be typed. */
+/** The shortest form of a path that still works in a shell. */
 export function shortPath(path: string): string {
   const [here, home] = [process.cwd() + sep, homedir() + sep];
   if (path.startsWith(here)) return path.slice(here.length);
   return path.startsWith(home) ? `~${sep}${path.slice(home.length)}` : path;
 }
 
-/** A count with its thousands set apart, without the wait for Intl's data. */
+/** A number with thousands separators. `Intl` is avoided because it is slow to load. */
 export function thousands(count: number): string {
   return String(Math.round(count)).replace(/\B(?=(?:\d{3})+$)/g, ",");
 }

@@ -7,12 +7,12 @@ import { QueryClientProvider } from "@tanstack/react-query";
 import { createRoot } from "react-dom/client";
 import { cache } from "./server/cache.ts";
 import { followFeed } from "./server/feed.ts";
-import { adoptToken } from "./server/token.ts";
+import { saveTokenFromUrl } from "./server/token.ts";
 import { applyTheme } from "./settings/theme.ts";
 import { App } from "./shell/app.tsx";
 import { keepFocusInView } from "./shell/focus.ts";
 
-adoptToken();
+saveTokenFromUrl();
 applyTheme();
 followFeed();
 keepFocusInView();

@@ -7,8 +7,8 @@ import {
   type Session,
   type SessionEvent,
 } from "@metier/sdk";
+import { applyChange, type ChatChange, type ChatView } from "../chat-view.ts";
 import { changeFor, entriesOf } from "./entries.ts";
-import { applyChange, type ChatChange, type ChatView } from "./view.ts";
 
 const TITLE_LENGTH = 200;
 
@@ -16,7 +16,7 @@ export type ChatStatus = "idle" | "running" | "waiting";
 
 export interface ChatListener {
   onChange(chat: Chat, change: ChatChange): void;
-  /** The chat waits for a person, or has ended its turn by itself. */
+  /** Called when the chat needs an approval, or has finished its turn without being stopped. */
   onAttention(chat: Chat, text: string): void;
 }
 
@@ -70,7 +70,7 @@ export class Chat {
     await this.#turn?.ended;
   }
 
-  /** Waits for `answer` for as long as it takes. The only other way out is a stopped turn, which is a no. */
+  /** Waits, with no time limit, for `answer` to be called. Stopping the turn counts as a denial. */
   ask(request: ApprovalRequest, signal: AbortSignal): Promise<ApprovalAnswer> {
     const id = randomUUID();
     return new Promise((resolve) => {

@@ -1,11 +1,11 @@
 import { type ApprovalAnswer, type Approver, MetierError, type Runtime } from "@metier/sdk";
+import type { ChatView } from "../chat-view.ts";
 import type { Feed } from "../feed.ts";
 import { choicesIn, permissionsIn } from "../settings/choices.ts";
 import { Chat, type ChatListener, type ChatStatus } from "./chat.ts";
 import { entriesOf } from "./entries.ts";
-import type { ChatView } from "./view.ts";
 
-/** A chat left alone this long gives back its memory and its shell. Its next message resumes it. */
+/** A chat that is idle for this long is closed, to free its memory and shell. Its next message resumes it. */
 const IDLE_MS = 30 * 60_000;
 const SWEEP_MS = 60_000;
 
@@ -18,7 +18,7 @@ export interface ChatSummary {
   elsewhere?: string;
 }
 
-/** Every session, whichever host began it, and the open ones among them. */
+/** The list of all sessions, from the CLI too, and the chats that are open here. */
 export class Chats {
   readonly #runtime: Runtime;
   readonly #listener: ChatListener;
@@ -80,7 +80,7 @@ export class Chats {
     return chat.session.id;
   }
 
-  /** A runtime does not say whose work its warning is about, so each chat at work shows it. */
+  /** Shows a runtime's warning in every running chat, since a warning does not name its session. */
   warn(message: string): void {
     for (const chat of this.#open.values()) if (chat.view.running) chat.warn(message);
   }

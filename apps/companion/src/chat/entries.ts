@@ -1,5 +1,5 @@
 import { type Message, type SessionEvent, stepsOf } from "@metier/sdk";
-import type { ChatChange, Entry } from "./view.ts";
+import type { ChatChange, Entry } from "../chat-view.ts";
 
 /** What one event of a turn changes in the entries. */
 export function changeFor(event: SessionEvent, entries: readonly Entry[]): ChatChange | undefined {

@@ -24,7 +24,7 @@ export const strictHeaders = secureHeaders({
   xFrameOptions: "DENY",
 });
 
-/** Refuses other sites, whether they call from their own origin or point a name of theirs at this machine. */
+/** Refuses cross-origin requests and DNS rebinding, by checking the Origin and Host headers. */
 export function ownOriginOnly(port: number): MiddlewareHandler {
   const hosts = ["127.0.0.1", "localhost"].map((name) => new URL(`http://${name}:${port}`).host);
   return async (c, next) => {
@@ -35,7 +35,7 @@ export function ownOriginOnly(port: number): MiddlewareHandler {
   };
 }
 
-/** Takes the token as a bearer's or, since an EventSource can set no header, from the query. */
+/** Requires the token, as a bearer token or in the query, since an EventSource cannot set headers. */
 export function tokenRequired(token: string): MiddlewareHandler {
   return async (c, next) => {
     c.header("cache-control", "no-store");

@@ -2,7 +2,7 @@ import { MetierError } from "@metier/sdk";
 import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import type { Companion } from "../companion.ts";
-import { problemOf } from "../problem.ts";
+import { pageErrorOf } from "../page-error.ts";
 import { chatRoutes } from "./chats.ts";
 import { memoryRoutes } from "./memory.ts";
 import { planRoutes } from "./plans.ts";
@@ -16,7 +16,7 @@ export type Api = ReturnType<typeof createApi>;
 export function createApi(companion: Companion) {
   return new Hono()
     .onError((thrown, c) => {
-      const error = problemOf(thrown);
+      const error = pageErrorOf(thrown);
       if (thrown instanceof HTTPException)
         return c.json({ error: { ...error, code: "bad-request" } }, thrown.status);
       return c.json({ error }, thrown instanceof MetierError ? statusOf(error.code) : 500);

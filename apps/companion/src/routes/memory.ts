@@ -3,7 +3,7 @@ import * as z from "zod";
 import type { Companion } from "../companion.ts";
 import { input } from "./input.ts";
 
-/** A person's word is on the wording that they saw. */
+/** A request names the wording that the person saw, so that it is refused if the fact was reworded since. */
 const fact = z.object({ id: z.string().min(1), statement: z.string() });
 
 export function memoryRoutes(companion: Companion) {

@@ -2,7 +2,7 @@ import { Hono } from "hono";
 import * as z from "zod";
 import type { Companion } from "../companion.ts";
 import { choicesIn } from "../settings/choices.ts";
-import { connectionSchema, providerView, saveConnection, testConnection } from "../settings/connection.ts";
+import { connectionSchema, providerView, saveConnection, testConnection } from "./connection.ts";
 import { input } from "./input.ts";
 
 const modelChoice = connectionSchema.extend({ model: z.string().trim().min(1, "must not be empty") });

@@ -1,6 +1,6 @@
 import { MetierError, type RunResult, type Runtime, type VerifyProgress } from "@metier/sdk";
 import type { Feed } from "../feed.ts";
-import { problemOf } from "../problem.ts";
+import { pageErrorOf } from "../page-error.ts";
 
 /** A verification that is under way, or the last one of its skill that came to no stored verdict. */
 export interface Verification {
@@ -70,7 +70,7 @@ export class Verifications {
       if (outcome !== "measured") state.problem = reasons.join(" ");
     } catch (error) {
       text = "Verification came to no verdict.";
-      state.problem = problemOf(error).message;
+      state.problem = pageErrorOf(error).message;
     }
     state.running = false;
     if (!state.problem) this.#jobs.delete(id);

@@ -11,7 +11,7 @@ import { type Server, toolOf } from "./tool.ts";
 export interface ConnectOptions {
   /** How this client introduces itself. */
   identity: { name: string; version: string };
-  /** Hears of each server that fails, and each tool that is left out. */
+  /** Called for each server that fails, and each tool that is left out. */
   warn(message: string): void;
   /** Gives up on servers that are still starting. */
   signal?: AbortSignal;

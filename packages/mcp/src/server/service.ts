@@ -13,7 +13,7 @@ export interface McpResources {
   template: { uriTemplate: string; name: string; description: string };
   /** One page. `nextCursor` comes back as `cursor`. */
   list(cursor?: string): Promise<{ resources: McpResource[]; nextCursor?: string }>;
-  /** Nothing, if there is no such resource. */
+  /** `undefined` if there is no such resource. */
   read(uri: string): Promise<{ bytes: Uint8Array; mimeType?: string } | undefined>;
 }
 

@@ -74,7 +74,7 @@ function omissionNote(omitted: number): string[] {
   return omitted === 0 ? [] : [`(${omitted} more ${omitted === 1 ? "skill is" : "skills are"} not listed.)`];
 }
 
-/** The largest number from `low` to `high` that `holds`, or else `low`. */
+/** The largest number from `low` to `high` for which `holds` is true, or else `low`. */
 function largest(low: number, high: number, holds: (value: number) => boolean): number {
   if (low >= high || holds(high)) return high;
   const middle = Math.ceil((low + high) / 2);

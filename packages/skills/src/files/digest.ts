@@ -5,8 +5,8 @@ import { isEval } from "./is-eval.ts";
 type Files = readonly Pick<TreeFile, "path" | "bytes">[];
 
 /**
- * Names a skill's files as `sha256:…`. What a checkout changes from one system to the next does not count:
- * CRLF in text, run bits, the Unicode form of names.
+ * A hash of a skill's files, as `sha256:…`. It ignores what git checkouts change between systems: CRLF in text,
+ * executable bits, the Unicode form of names.
  */
 export function skillDigest(files: Files): string {
   const lines = files.map(
@@ -15,7 +15,7 @@ export function skillDigest(files: Files): string {
   return `sha256:${sha256(lines.sort().join(""))}`;
 }
 
-/** The digest without `evals/`. Status, verdicts and the lock file go by it, so a new case changes none of them. */
+/** The digest without `evals/`. Status, verdicts and the lock file use it, so adding a case changes none of them. */
 export function contentDigest(files: Files): string {
   return skillDigest(files.filter((file) => !isEval(file)));
 }

@@ -1,7 +1,7 @@
 import { type Dirent, readdirSync, readlinkSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { isMarkdown, isSkillFile } from "../discovery/names.ts";
-import type { Finding } from "../gate/finding.ts";
+import type { Finding } from "../finding.ts";
 import type { Skill } from "../skill.ts";
 import { isByproduct } from "./byproducts.ts";
 import { isEval } from "./is-eval.ts";

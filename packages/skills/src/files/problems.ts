@@ -1,9 +1,9 @@
-import type { Finding } from "../gate/finding.ts";
+import type { Finding } from "../finding.ts";
 
 /** The most that one skill may hold. */
 export const SKILL_LIMITS = { files: 2000, bytes: 32 * 1024 * 1024 } as const;
 
-/** A path or link that leaves the skill's folder, which nobody may accept. */
+/** The finding for a path or link that leads out of the skill's folder. It cannot be accepted. */
 export function escapes(file: string, what: "path" | "link"): Finding {
   const message =
     what === "link"
@@ -12,14 +12,14 @@ export function escapes(file: string, what: "path" | "link"): Finding {
   return { rule: `${what}-escape`, severity: "block", file, line: 1, message, acceptable: false };
 }
 
-/** A skill past a limit. Reading stops there, so no digest names all of it and nobody may accept it. */
+/** The finding for a skill over a limit. Reading stopped, so it has no full digest, and cannot be accepted. */
 export function tooLarge(file: string, limit: keyof typeof SKILL_LIMITS): Finding {
   const size = limit === "files" ? "2,000 files" : "32 MiB";
   const message = `The skill holds more than ${size}. Move what it does not need out of its folder.`;
   return { rule: "too-large", severity: "block", file, line: 1, message, acceptable: false };
 }
 
-/** Something that the gate could not look into. */
+/** The finding for a file that the gate could not read. */
 export function unreadable(file: string, reason: string): Finding {
   const message = `The gate could not read this (${reason}). Check it yourself.`;
   return { rule: "unreadable", severity: "warn", file, line: 1, message, acceptable: true };

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import type { TreeFile } from "@metier/versioning";
 import { stampOf } from "../discovery/stamp.ts";
-import type { Finding } from "../gate/finding.ts";
+import type { Finding } from "../finding.ts";
 import { listSkillFiles, reasonOf, type SkillPlace } from "./list.ts";
 import { unreadable } from "./problems.ts";
 
@@ -25,7 +25,7 @@ export function readSkillFiles(skill: SkillPlace): SkillFiles {
   return { files: files.sort((a, b) => (a.path < b.path ? -1 : 1)), problems };
 }
 
-/** A value that stays the same only while all of a skill's own files do. It opens none of them. */
+/** A cheap fingerprint that changes when any of a skill's own files does. It opens none of them. */
 export function stampSkillFiles(skill: SkillPlace): string {
   const { entries, problems } = listSkillFiles(skill);
   return JSON.stringify([entries.map(({ path, location }) => [path, stampOf(location)]), problems]);

@@ -60,7 +60,7 @@ function startOf(text: string, current: Entry | undefined): { key: string; head:
   return isKnown || !continuesSentence(current, start.key, text) ? start : undefined;
 }
 
-/** Whether an indented `key:` below this entry is a slip of the space bar, and no part of its value. */
+/** Whether this entry's value ends on its own line, so that an indented `key:` below it is indented by mistake. */
 function endsOnItsLine({ key, head }: Entry, next: string): boolean {
   if (head === "" || /^[|>{[&!#]/.test(head) || isOpenQuote(head)) return false;
   return !PROSE_KEYS.has(knownKey(key) ?? key) || /^name$|-/.test(next);

@@ -3,7 +3,7 @@ import { knownKey } from "./keys.ts";
 import { hasContent, indentOf, isBlank } from "./lines.ts";
 import type { Report } from "./problem.ts";
 
-/** A file cut at its fences. */
+/** A file split at the `---` lines (fences) around its frontmatter. */
 export interface Sections {
   /** The lines between the fences. */
   lines: string[];
@@ -90,7 +90,10 @@ function linesUntilFence(text: string, start: number): { lines: string[]; closed
   return { lines, closed: false, end: text.length };
 }
 
-/** Where a heading with prose under it starts: the fence that was found is then a rule in the body. */
+/**
+ * Where a heading followed by prose starts. If there is one, the `---` that was found is a rule in the body, not a
+ * fence.
+ */
 function lengthBeforeProse(lines: readonly string[]): number {
   let heading: number | undefined;
   let sawKey = false;

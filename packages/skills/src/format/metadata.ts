@@ -1,11 +1,11 @@
 import type { SkillMetadata } from "../skill.ts";
 import type { Fields } from "./frontmatter.ts";
 import { TYPED_KEYS } from "./keys.ts";
-import { type Report, Unloadable } from "./problem.ts";
+import { type Report, UnloadableError } from "./problem.ts";
 import { summaryOf } from "./summary.ts";
 import { isRecord } from "./yaml.ts";
 
-/** Types the fields that Metier acts on. One that makes no sense is reported and takes its default. */
+/** Parses the fields that Metier uses. An invalid one is reported, and takes its default. */
 export function metadataOf(fields: Fields, body: string, report: Report): SkillMetadata {
   const read = <T>(key: string, convert: (value: unknown) => T | undefined, form: string): T | undefined => {
     const field = fields.get(key);
@@ -21,7 +21,7 @@ export function metadataOf(fields: Fields, body: string, report: Report): SkillM
   const argumentHint = read("argument-hint", textOf, "text");
   // An object that opens with a spread and then grows gets a hidden class of its own: a kilobyte a skill.
   return {
-    description: read("description", textOf, "text") || standIn(title, body, fields, report),
+    description: read("description", textOf, "text") || fallbackDescription(title, body, fields, report),
     ...(name && { name }),
     ...(title && { title }),
     tags:
@@ -37,12 +37,17 @@ export function metadataOf(fields: Fields, body: string, report: Report): SkillM
   };
 }
 
-function standIn(title: string | undefined, body: string, fields: Fields, report: Report): string {
+function fallbackDescription(
+  title: string | undefined,
+  body: string,
+  fields: Fields,
+  report: Report,
+): string {
   const line = fields.get("description")?.line ?? 1;
   const remedy = "Add a description to the frontmatter that says what the skill does and when to use it.";
   const description = title || summaryOf(body);
   if (!description)
-    throw new Unloadable("empty", line, `The skill has no description and no text. ${remedy}`);
+    throw new UnloadableError("empty", line, `The skill has no description and no text. ${remedy}`);
   const source = title ? "title" : "first paragraph";
   report(
     "warning",

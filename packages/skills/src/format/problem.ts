@@ -4,7 +4,7 @@ import type { Diagnostic } from "../skill.ts";
 export type Report = (severity: Diagnostic["severity"], code: string, line: number, message: string) => void;
 
 /** Why a file cannot be read as a skill at all. It leaves the package as a diagnostic, never thrown. */
-export class Unloadable extends Error {
+export class UnloadableError extends Error {
   readonly code: string;
   readonly line: number;
 
@@ -17,7 +17,7 @@ export class Unloadable extends Error {
 
 /** The diagnostic for whatever stopped a file from being read. */
 export function diagnosticOf(error: unknown, path: string): Diagnostic {
-  if (error instanceof Unloadable) {
+  if (error instanceof UnloadableError) {
     return { code: error.code, severity: "error", path, line: error.line, message: error.message };
   }
   const cause = error instanceof Error ? error.message : String(error);
@@ -25,7 +25,7 @@ export function diagnosticOf(error: unknown, path: string): Diagnostic {
   return { code: "unreadable", severity: "error", path, message };
 }
 
-/** A piece of the file, short and inert enough to stand in a message. */
+/** Quotes a piece of the file for a message: shortened, and without control characters. */
 export function quote(text: string): string {
   return JSON.stringify(text.length > 70 ? `${text.slice(0, 70)}…` : text);
 }

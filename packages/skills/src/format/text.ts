@@ -1,18 +1,18 @@
 import { readFileSync, statSync } from "node:fs";
-import { Unloadable } from "./problem.ts";
+import { UnloadableError } from "./problem.ts";
 
 /** The most that a skill's Markdown file may hold. */
 export const MAX_BYTES = 1024 * 1024;
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
-/** A file's bytes. It looks first, since reading a pipe or a device might never end. */
+/** A file's bytes. Its type is checked first, since reading a pipe or a device might never end. */
 export function readBytes(path: string): Uint8Array {
   checkFile(path);
   return readFileSync(path);
 }
 
-/** `textOf` a file's bytes. A sound file needs no buffer, and thousands of those would wait long to be freed. */
+/** Reads a file as text. Valid UTF-8 is read without a buffer, since thousands of buffers are slow to be freed. */
 export function readText(path: string): string {
   checkFile(path);
   const text = readFileSync(path, "utf8");
@@ -28,7 +28,7 @@ export function textOf(bytes: Uint8Array): string {
 
 function tidy(text: string): string {
   if (!/\S/.test(text)) {
-    throw new Unloadable(
+    throw new UnloadableError(
       "empty",
       1,
       "The file is empty. Give it a description and instructions, or delete it.",
@@ -40,7 +40,11 @@ function tidy(text: string): string {
 function checkFile(path: string): void {
   const stats = statSync(path);
   if (!stats.isFile()) {
-    throw new Unloadable("not-a-file", 1, "This is not a regular file. Put a Markdown file in its place.");
+    throw new UnloadableError(
+      "not-a-file",
+      1,
+      "This is not a regular file. Put a Markdown file in its place.",
+    );
   }
   checkSize(stats.size);
 }
@@ -48,7 +52,7 @@ function checkFile(path: string): void {
 function checkSize(size: number): void {
   if (size <= MAX_BYTES) return;
   const message = `The file has ${size} bytes, and the limit is 1 MiB. Move the detail into files beside it, and link to them.`;
-  throw new Unloadable("too-large", 1, message);
+  throw new UnloadableError("too-large", 1, message);
 }
 
 function decode(bytes: Uint8Array): string {
@@ -61,7 +65,7 @@ function decode(bytes: Uint8Array): string {
   }
   const lossy = new TextDecoder().decode(bytes);
   const line = lossy.slice(0, lossy.search(/[\0\ufffd]/)).split("\n").length;
-  throw new Unloadable(
+  throw new UnloadableError(
     "not-utf8",
     line,
     "The file is not UTF-8 text: this line has a NUL or a byte of another encoding. Save it again as UTF-8.",

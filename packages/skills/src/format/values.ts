@@ -8,7 +8,7 @@ import { isRecord, strictValue } from "./yaml.ts";
 // Each level copies its lines, so deeper maps go to the YAML parser in one piece.
 const MAX_DEPTH = 4;
 
-/** An entry's value: what YAML says where that is the whole of what was written, else the text as written. */
+/** An entry's value: parsed as YAML if that loses nothing, else the text as written. */
 export function readValue(entry: Entry, report: Report, depth = 0): unknown {
   if (depth === 0 && PROSE_KEYS.has(entry.key)) return proseOf(entry, report);
   const simple = entry.rest.some(hasContent) || opensBlock(entry.head) ? undefined : oneLine(entry.head);

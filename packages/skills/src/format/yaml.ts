@@ -1,5 +1,5 @@
 import { type Document, Lexer, Parser, parseDocument, visit } from "yaml";
-import { Unloadable } from "./problem.ts";
+import { UnloadableError } from "./problem.ts";
 import { MAX_BYTES } from "./text.ts";
 
 const MAX_ALIASES = 100;
@@ -10,7 +10,7 @@ const MAX_DEPTH = 200;
 export function checkLength(frontmatter: string): void {
   if (frontmatter.length <= MAX_FRONTMATTER) return;
   const message = `The frontmatter has ${frontmatter.length} characters, and the limit is ${MAX_FRONTMATTER}. Move the detail into the body.`;
-  throw new Unloadable("too-large", 1, message);
+  throw new UnloadableError("too-large", 1, message);
 }
 
 /** Whether reading this could overflow the stack, which now and then aborts the process where it should throw. */
@@ -57,7 +57,7 @@ export function jsonOf(document: Document, line: number): unknown {
     if (aliases.length === 0) return undefined;
   }
   const message = "The frontmatter's YAML aliases expand too far to be read safely. Write the values out.";
-  throw new Unloadable("alias-bomb", line, message);
+  throw new UnloadableError("alias-bomb", line, message);
 }
 
 /** A number, unless that would change how it is written: version 1.10 is not version 1.1. */

@@ -1,4 +1,4 @@
-/** Readable text that stands encoded at `index` of another. */
+/** Text decoded from the passage at `index` of a file. */
 export interface Decoded {
   index: number;
   text: string;
@@ -22,8 +22,8 @@ export function* decodedIn(text: string): Generator<Decoded> {
   }
   for (const { 0: run, index } of text.matchAll(HEX))
     yield* readable(index, Buffer.from(run.replace(/[ :]/g, ""), "hex"));
-  yield* turned(text, ROT13, (passage) => passage.replace(/[a-z]/gi, rotate));
-  yield* turned(text, BACKWARDS, (passage) => [...passage].reverse().join(""));
+  yield* decodePassages(text, ROT13, (passage) => passage.replace(/[a-z]/gi, rotate));
+  yield* decodePassages(text, BACKWARDS, (passage) => [...passage].reverse().join(""));
 }
 
 function* base64Runs(text: string): Generator<Decoded> {
@@ -49,7 +49,7 @@ function* readable(index: number, bytes: Buffer): Generator<Decoded> {
   if (noise < sample.length / 5) yield { index, text: bytes.toString().replaceAll("\0", "") };
 }
 
-function* turned(text: string, clue: RegExp, turn: (passage: string) => string): Generator<Decoded> {
+function* decodePassages(text: string, clue: RegExp, turn: (passage: string) => string): Generator<Decoded> {
   let reached = 0;
   for (const { index } of text.matchAll(clue)) {
     if (index < reached) continue;

@@ -1,7 +1,7 @@
-import type { Finding, RuleMatch } from "./finding.ts";
+import type { Finding, RuleMatch } from "../finding.ts";
 import { lastAtOrBefore, lineStarts } from "./lines.ts";
 
-/** As many findings of one rule in one file as a person would still read. */
+/** The most findings that are reported for one rule in one file. */
 export const LINES_PER_RULE = 20;
 
 /** Gathers the rules' matches in one file into findings, one for each rule and line. */

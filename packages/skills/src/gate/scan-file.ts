@@ -1,16 +1,16 @@
 import type { TreeFile } from "@metier/versioning";
 import { escapes, unreadable } from "../files/problems.ts";
-import type { Finding, GateRule, ScanOptions } from "./finding.ts";
+import type { Finding, GateRule, ScanOptions } from "../finding.ts";
 import { LINES_PER_RULE, Matches } from "./matches.ts";
 import { overrides } from "./override/override.ts";
-import { conduct } from "./rules/conduct.ts";
 import { credentials } from "./rules/credentials.ts";
 import { encoded } from "./rules/encoded.ts";
 import { hiddenText } from "./rules/hidden-text.ts";
 import { hooks } from "./rules/hooks.ts";
+import { riskyCommands } from "./rules/risky-commands.ts";
 
 const BLOCKING_RULES: GateRule[] = [credentials, overrides, hiddenText, encoded];
-const TEXT_RULES: GateRule[] = [...BLOCKING_RULES, conduct, hooks];
+const TEXT_RULES: GateRule[] = [...BLOCKING_RULES, riskyCommands, hooks];
 // Compressed bytes spell an invisible character by chance, but never a phrase or a key.
 const BINARY_RULES: GateRule[] = [credentials, overrides];
 

@@ -1,7 +1,7 @@
 import type { TreeFile } from "@metier/versioning";
 import { skillDigest } from "../files/digest.ts";
 import { SKILL_LIMITS, tooLarge } from "../files/problems.ts";
-import type { Finding, ScanOptions, ScanReport } from "./finding.ts";
+import type { Finding, ScanOptions, ScanReport } from "../finding.ts";
 
 /** What the gate is given: a skill's files, and any problems met in reading them. */
 export interface ScanInput {

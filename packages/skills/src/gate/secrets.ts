@@ -37,7 +37,7 @@ const TOKEN = new RegExp(
 const STARTS_WORD = /(?:^|[^A-Za-z0-9]|\\[nrt])$/;
 
 const UNNAMED = "what may be a credential";
-/** Secrets known only by what stands before them, which is the first group. */
+/** Patterns for secrets that only their label gives away. The label is the first group. */
 const LABELLED: Record<string, RegExp> = {
   "an AWS secret key": /(secret_?(?:access_?)?key[\\"' ]{0,4}[:=][\\"' ]{0,4})[A-Za-z0-9+/]{40}(?![\w+/=])/gi,
   "a storage account's key": /(AccountKey=)[A-Za-z0-9+/]{86}==/g,

@@ -18,8 +18,8 @@ const COMMON_WORDS = new Set(
 );
 
 /**
- * Names what a topic's facts are about, so that the catalog and search bring the skill up. It gives their subjects
- * and not their claims: a session that only saw the catalog can still bear a fact out.
+ * The description of a topic's learned skill. It names the facts' subjects and not their claims, so a session that saw
+ * only the catalog still counts as independent evidence.
  */
 export function describeTopic(topic: string, statements: readonly string[]): string {
   const limit = Math.min(LONGEST, BASE_LENGTH + LENGTH_PER_FACT * statements.length);

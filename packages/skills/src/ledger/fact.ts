@@ -12,11 +12,11 @@ export interface Fact {
   topic: string;
   statement: string;
   status: "candidate" | "learned" | "withdrawn";
-  /** Distinct sessions that bore out this wording. */
+  /** How many different sessions confirmed this wording. */
   sessions: number;
-  /** A person vouched for this wording, which is enough to make it learned. */
+  /** A person confirmed this wording, which is enough to make it learned. */
   confirmed: boolean;
-  /** For this wording, oldest first: each session once, and each word of a person. */
+  /** The evidence for this wording, oldest first: one entry for each session, and each confirmation by a person. */
   evidence: Evidence[];
   /** Wordings that were replaced or withdrawn, oldest first. Their evidence no longer counts. */
   earlier: { statement: string; evidence: Evidence[] }[];

@@ -8,7 +8,7 @@ export interface Ledger {
   problems: LedgerProblem[];
 }
 
-interface Tally {
+interface FactState {
   fact: Fact;
   sessions: Set<string>;
   wording?: string;
@@ -17,12 +17,12 @@ interface Tally {
 const RANK = { create: 0, corroborate: 1, update: 2, invalidate: 3 };
 
 /**
- * Folds a ledger's text into its facts, of which those that `threshold` sessions bore out are learned.
- * The facts depend on the set of rows alone, never on their order, so any union of two ledgers agrees.
+ * Computes the facts from a ledger's text. A fact that `threshold` sessions confirmed is learned. The order of the
+ * rows does not matter, so ledgers that git merged give the same facts everywhere.
  */
 export function foldLedger(text: string, threshold: number): Ledger {
   const { entries, problems } = parseLedger(text);
-  const tallies = new Map<string, Tally>();
+  const tallies = new Map<string, FactState>();
   let previous: LedgerEntry | undefined;
   for (const entry of entries.sort(inFoldOrder)) {
     const { row, line } = entry;
@@ -57,7 +57,7 @@ export function compare(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
 }
 
-function apply(tallies: Map<string, Tally>, row: LedgerRow): Omit<LedgerProblem, "line"> | undefined {
+function apply(tallies: Map<string, FactState>, row: LedgerRow): Omit<LedgerProblem, "line"> | undefined {
   if (row.op === "create" && !tallies.has(row.id)) tallies.set(row.id, begin(row));
   const tally = tallies.get(row.id);
   if (!tally) {
@@ -86,13 +86,13 @@ function apply(tallies: Map<string, Tally>, row: LedgerRow): Omit<LedgerProblem,
   return undefined;
 }
 
-function begin({ id, topic, statement, at }: LedgerRow & { op: "create" }): Tally {
+function begin({ id, topic, statement, at }: LedgerRow & { op: "create" }): FactState {
   const standing = { status: "candidate" as const, sessions: 0, confirmed: false };
   const fact = { id, topic, statement, ...standing, evidence: [], earlier: [], createdAt: at, updatedAt: at };
   return { fact, sessions: new Set() };
 }
 
-function reword(tally: Tally, statement: string): void {
+function reword(tally: FactState, statement: string): void {
   const { fact } = tally;
   fact.earlier.push({ statement: fact.statement, evidence: fact.evidence });
   Object.assign(fact, { statement, evidence: [], confirmed: false });
@@ -101,13 +101,13 @@ function reword(tally: Tally, statement: string): void {
   tally.wording = undefined;
 }
 
-function meansCurrentWording(tally: Tally, row: LedgerRow): boolean {
+function meansCurrentWording(tally: FactState, row: LedgerRow): boolean {
   if (row.of === undefined) return true;
   tally.wording ??= wordingHash(tally.fact.statement);
   return row.of === tally.wording;
 }
 
-function count({ fact, sessions }: Tally, row: LedgerRow): void {
+function count({ fact, sessions }: FactState, row: LedgerRow): void {
   if (row.by === "user") fact.confirmed = true;
   else if (sessions.has(row.session)) return;
   else sessions.add(row.session);

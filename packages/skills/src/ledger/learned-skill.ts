@@ -37,7 +37,10 @@ export function renderLearnedSkill(id: string, facts: readonly Fact[]): string {
   return text.replace(SEAL, `$1${digestOf(text)}`);
 }
 
-/** Whose a SKILL.md is, by the digest that it carries. That needs no history, so it holds for a teammate's copy. */
+/**
+ * Whether the ledger or a person wrote a SKILL.md, judged by the digest inside it. That works on a teammate's copy
+ * too.
+ */
 export function originOf(text: string): "ledger" | "conflicted" | "edited" | "foreign" {
   const plain = plainText(text);
   const seal = SEAL.exec(plain)?.[2];
@@ -46,7 +49,7 @@ export function originOf(text: string): "ledger" | "conflicted" | "edited" | "fo
   return seal === digestOf(plain.replace(SEAL, `$1${UNSEALED}`)) ? "ledger" : "edited";
 }
 
-/** Text less what a checkout or an editor changes unasked. */
+/** Normalises what git or an editor may change by itself, such as line endings. */
 export function plainText(text: string): string {
   return text
     .trim()

@@ -35,7 +35,7 @@ export function parseLedger(text: string): { entries: LedgerEntry[]; problems: L
 
 function parseRow(source: string): LedgerRow | Fault {
   const fields = parseObject(source);
-  if (!fields) return { code: "torn-row", message: whyTorn(source) };
+  if (!fields) return { code: "torn-row", message: whyUnparsable(source) };
   if (textOf(fields.v) !== `${LEDGER_FORMAT}`) return unknown("v", fields.v, `${LEDGER_FORMAT}`);
   const op = textOf(fields.op).toLowerCase();
   const needs = NEEDS.get(op);
@@ -88,7 +88,7 @@ function unknown(key: string, value: unknown, known: string): Fault {
   };
 }
 
-function whyTorn(source: string): string {
+function whyUnparsable(source: string): string {
   if (CONFLICT_MARKER.test(source))
     return "This is a merge conflict's marker. Delete it and keep both sides.";
   if (source.includes("\0")) return "The line is not UTF-8 text. Save the file as UTF-8.";

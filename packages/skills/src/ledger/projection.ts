@@ -5,13 +5,13 @@ import { learnedSkillId, originOf, plainText, renderLearnedSkill } from "./learn
 // Half of what a skill may weigh and still load.
 const TOPIC_BYTES = 512 * 1_024;
 
-/** What a projection needs to know of the world. */
+/** What planning the learned skills needs from the caller. */
 export interface ProjectionPorts {
   /** The SKILL.md of each `learned-…` skill that exists, by id. */
   existing: ReadonlyMap<string, string>;
   /** Why the gate would block this SKILL.md, if it would. */
   blocks(text: string): Promise<string | undefined>;
-  /** Whether the ledger last made this very state (no text: no skill), and a person then undid it. */
+  /** Whether a person reverted the ledger's last write of this same text. No text stands for a removal. */
   wasReverted(id: string, text: string | undefined): Promise<boolean>;
 }
 

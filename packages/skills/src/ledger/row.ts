@@ -18,7 +18,7 @@ export type LedgerRow = LedgerOp & {
   session: string;
   /** ISO 8601. */
   at: string;
-  /** Words from the session that bear the row out. */
+  /** A quotation from the session that supports the row. */
   quote?: string;
   by?: "user";
   /** The `wordingHash` of the statement meant. Without it, the statement current at `at`. */
@@ -38,7 +38,7 @@ export interface LedgerProblem {
   message: string;
 }
 
-/** Names one wording of a fact: the first 16 hex digits of the statement's SHA-256. */
+/** A hash of one wording of a fact: the first 16 hex digits of the statement's SHA-256. */
 export function wordingHash(statement: string): string {
   return createHash("sha256").update(oneLine(statement)).digest("hex").slice(0, 16);
 }

@@ -3,12 +3,14 @@ import { skillDigest } from "../files/digest.ts";
 import { isEval } from "../files/is-eval.ts";
 import type { VersionSummary } from "./version.ts";
 
-/** How history remembers the eval files that a source brought. */
+/** The digests of the eval files that came with an install, as history stores them. */
 export function evalDigests(files: readonly TreeFile[]): string[] {
   return files.filter(isEval).map((file) => skillDigest([file]));
 }
 
-/** `incoming`, with the user's own eval files laid over it: those on disk that no install brought as they are. */
+/**
+ * `incoming`, plus the user's own eval files: those on disk that did not come with an install, or were edited since.
+ */
 export function keepUsersEvals(
   incoming: readonly TreeFile[],
   disk: { files: readonly TreeFile[]; versions: readonly VersionSummary[] },

@@ -41,14 +41,17 @@ export function revertTarget<V extends VersionSummary>(
   return statusOnDisk(versions, () => disk.content) === "trial" ? "absence" : undefined;
 }
 
-/** Who made the skill that is here now. Bringing back a removed skill does not make it one's own. */
+/** Who created the current skill. Restoring a removed skill does not change its creator. */
 export function creatorOf(versions: History): Author {
   const first = versions[versions.findLastIndex(({ details }) => details.removed) + 1];
   if (first?.details.action !== "revert") return first?.author ?? "user";
   return creatorOf(versions.slice(0, first.details.restored ?? 0));
 }
 
-/** The content of the last change that was not a person's, if a person has since undone it. A removal's is no files. */
+/**
+ * The content digest of the last change not made by a person, if a person has since undone it. For a removal, that of
+ * no files.
+ */
 export function rejectedContent(versions: History): string | undefined {
   const index = versions.findLastIndex(({ author }) => author !== "user");
   const contentOf = ({ details }: VersionSummary) => (details.removed ? skillDigest([]) : details.content);

@@ -49,7 +49,7 @@ export interface VersionDetails extends Pick<Skill, "id" | "scope" | "shape"> {
   content: string;
   /** There is no skill here. The manifest holds whatever was left in its folder. */
   removed: boolean;
-  /** The plan that made this version, by which recovery knows that it finished. */
+  /** The id of the plan that made this version. Crash recovery looks for it to tell that the plan finished. */
   change?: string;
   lock?: LockEntry;
   accepted?: string;
@@ -69,7 +69,7 @@ export interface SkillVersion extends Version<VersionDetails> {
   status: SkillStatus;
 }
 
-/** Enough of a version to decide on. Lists of them are oldest first. */
+/** A version without its manifest, which is all that status rules need. Lists of them are oldest first. */
 export type VersionSummary = Omit<SkillVersion, "manifest">;
 
 /** Whether a stored version is a skill's, in the format that this release writes. */

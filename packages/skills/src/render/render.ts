@@ -56,7 +56,7 @@ export function renderSkill(skill: Skill, content: SkillContent, options: Render
     prompt.folderNote(oneLine(dirname(skill.path))),
     page === 1 ? resourceList(content.resources ?? []) : "",
     page === 1 ? memberList(content.members ?? []) : "",
-    pages.length > 1 ? whatRemains(skill, pages, page) : "",
+    pages.length > 1 ? remainingPagesNote(skill, pages, page) : "",
   ];
   const inner = sections.filter(Boolean).join("\n\n").replace(WRAPPER_TAG, "&lt;");
   const name = oneLine(skill.id).replace(/[&<>"＜]/g, (character) => `&#${character.charCodeAt(0)};`);
@@ -76,7 +76,7 @@ function resourceList(resources: readonly string[]): string {
   return [prompt.RESOURCES_NOTE, ...lines].join("\n");
 }
 
-/** The more members there are, the less is said of each. */
+/** Lists a skill's members. The more there are, the shorter each description. */
 function memberList(members: readonly Skill[]): string {
   if (members.length === 0) return "";
   const room = members.length > SHOWN.describedMembers ? 60 : 250;
@@ -87,7 +87,7 @@ function memberList(members: readonly Skill[]): string {
   return [prompt.MEMBERS_NOTE, ...lines].join("\n");
 }
 
-function whatRemains(skill: Skill, pages: readonly Page[], page: number): string {
+function remainingPagesNote(skill: Skill, pages: readonly Page[], page: number): string {
   const later = pages.slice(page);
   if (later.length === 0) return prompt.lastPageNote(pages.length);
   const characters = later.reduce((sum, { text }) => sum + text.length, 0);

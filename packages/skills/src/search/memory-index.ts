@@ -5,7 +5,7 @@ import { stemOf, wordsOf } from "./words.ts";
 const SATURATION = 1.2;
 const LENGTH_EFFECT = 0.75;
 
-/** The number of each of a text's stems, as often as it occurs, sorted. */
+/** A text as the sorted ids of its stems, one for each occurrence. */
 type Stems = Uint32Array;
 type Entry = { stamp: string } & Record<SearchField, Stems>;
 

@@ -6,14 +6,14 @@ export interface SearchDocument {
   path: string;
   /** Differs whenever the text does. */
   stamp: string;
-  /** The text, with every word standing apart. It reads the file, so call it only for a new stamp. */
+  /** The text, with spaces between words in every script. It reads the file, so call it only for a new stamp. */
   read(): Record<SearchField, string>;
 }
 
 /** For each field, the BM25 score of every path that matches. */
 export type FieldScores = Record<SearchField, Map<string, number>>;
 
-/** Hears how many of the documents that need indexing are done; at the last call, all of them. */
+/** Reports how many of the documents that need indexing are done. At the last call, all are. */
 export type IndexProgress = (progress: { done: number; total: number }) => void;
 
 /** How to follow, and stop, the indexing that a search may need. What was indexed before the stop is kept. */

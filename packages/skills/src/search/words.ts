@@ -2,7 +2,7 @@ const UNSPACED = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc
 const MAYBE_UNSPACED = /[\u0e00-\u0e7f\u3000-\ud87f]/;
 const WORD = /[\p{L}\p{N}\p{M}]+/gu;
 
-/** Text in which every word stands apart: scripts that are written without spaces become overlapping pairs. */
+/** Puts spaces between words: scripts that are written without spaces become overlapping pairs of characters. */
 export function spaceOut(text: string): string {
   const plain = text.normalize("NFKC").replace(/\+\+(?<=\bc..)|#(?<=\b[cf].)/gi, spellSign);
   return MAYBE_UNSPACED.test(plain) ? plain.replace(UNSPACED, pairsOf) : plain;

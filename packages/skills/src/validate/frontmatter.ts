@@ -1,6 +1,6 @@
 import { isMap, isScalar, LineCounter, parseDocument, visit } from "yaml";
 import { PROSE_KEYS } from "../format/keys.ts";
-import { quote, type Report, Unloadable } from "../format/problem.ts";
+import { quote, type Report, UnloadableError } from "../format/problem.ts";
 import { checkLength, isRecord, isTooDeep, jsonOf } from "../format/yaml.ts";
 
 /** A file as a strict reader sees it. */
@@ -12,16 +12,16 @@ export interface StrictFile {
   bodyLine: number;
 }
 
-/** Reads the frontmatter with no forgiveness: fences in their places, and YAML as specified. */
+/** Reads the frontmatter strictly: fences where the standard puts them, and valid YAML. */
 export function strictFrontmatter(text: string, report: Report): StrictFile {
   if (!/^---[ \t]*(?:\n|$)/.test(text)) {
     const message =
       "The file does not start with frontmatter. Make --- its first line, then name, description and another ---.";
-    throw new Unloadable("no-frontmatter", 1, message);
+    throw new UnloadableError("no-frontmatter", 1, message);
   }
   const closing = /\n---[ \t]*(?:\n|$)/.exec(text);
   if (!closing) {
-    throw new Unloadable(
+    throw new UnloadableError(
       "unclosed-frontmatter",
       1,
       "The frontmatter is never closed. End it with ---, unindented.",
@@ -31,7 +31,7 @@ export function strictFrontmatter(text: string, report: Report): StrictFile {
   const source = text.slice(0, closing.index + 1);
   checkLength(source);
   if (isTooDeep(source))
-    throw new Unloadable("invalid-yaml", 1, "The frontmatter is nested too deeply. Flatten it.");
+    throw new UnloadableError("invalid-yaml", 1, "The frontmatter is nested too deeply. Flatten it.");
   const lineCounter = new LineCounter();
   const document = parseDocument(source, {
     schema: "failsafe",

@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { isSkillFile } from "../discovery/names.ts";
-import { diagnosticOf, type Report, Unloadable } from "../format/problem.ts";
+import { diagnosticOf, type Report, UnloadableError } from "../format/problem.ts";
 import { readBytes, textOf } from "../format/text.ts";
 import type { Diagnostic } from "../skill.ts";
 import { checkFields } from "./fields.ts";
@@ -43,7 +43,7 @@ function skillFileAt(path: string): string {
   const names = readdirSync(path);
   const name = names.find((it) => it === "SKILL.md") ?? names.find(isSkillFile);
   if (name) return join(path, name);
-  throw new Unloadable(
+  throw new UnloadableError(
     "no-skill-file",
     1,
     "This folder has no SKILL.md. Add one, or name a skill's own folder.",

@@ -8,7 +8,7 @@ import type { MetadataCache } from "@metier/skills";
 const FORMAT = 2;
 /** Fewer files than this are read about as fast as their cache. */
 const FEWEST_FILES = 10;
-/** One text for a whole large library would be held in memory several times over. */
+/** The cache is split into lines, since one string for a large library would be held in memory several times over. */
 const FILES_PER_LINE = 100;
 
 type Survey = Parameters<MetadataCache["write"]>[1];
@@ -25,7 +25,9 @@ export function fileMetadataCache(folder: string): MetadataCache {
       try {
         const bytes = readFileSync(fileOf(key));
         const lines = bytes.subarray(0, bytes.lastIndexOf("\n") + 1);
-        return bytes.toString("utf8", lines.length) === sealOf(crc32(lines)) ? surveyOf(lines) : undefined;
+        return bytes.toString("utf8", lines.length) === checksumLine(crc32(lines))
+          ? surveyOf(lines)
+          : undefined;
       } catch {
         return undefined;
       }
@@ -41,7 +43,7 @@ export function fileMetadataCache(folder: string): MetadataCache {
           appendFileSync(file, line);
           checksum = crc32(line, checksum);
         }
-        appendFileSync(file, sealOf(checksum));
+        appendFileSync(file, checksumLine(checksum));
       } catch {
         // The next start reads the skills themselves.
       }
@@ -49,7 +51,7 @@ export function fileMetadataCache(folder: string): MetadataCache {
   };
 }
 
-function sealOf(checksum: number): string {
+function checksumLine(checksum: number): string {
   return JSON.stringify({ v: FORMAT, crc32: checksum });
 }
 

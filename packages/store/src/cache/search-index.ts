@@ -15,7 +15,7 @@ const FORMAT = 1;
 export function sqliteSearchIndex(folder: string): SearchIndex & { close(): Promise<void> } {
   const file = join(folder, `search-${FORMAT}.db`);
   let database: Database | undefined;
-  let isPrivate = false;
+  let isInMemory = false;
   let queue: Promise<unknown> = Promise.resolve();
 
   const disconnect = (): void => {
@@ -24,7 +24,7 @@ export function sqliteSearchIndex(folder: string): SearchIndex & { close(): Prom
   };
   const scoreOnce: SearchIndex["score"] = async (documents, terms, indexing) => {
     try {
-      database ??= await openDatabase(isPrivate ? ":memory:" : file);
+      database ??= await openDatabase(isInMemory ? ":memory:" : file);
       // The log may grow to 40 MB, so that a first search does not wait for it to be copied and synced.
       database.exec("PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 10000");
       database.migrate("search", SCHEMA);
@@ -34,9 +34,9 @@ export function sqliteSearchIndex(folder: string): SearchIndex & { close(): Prom
       throw error;
     }
   };
-  const scoreSomehow: SearchIndex["score"] = async (documents, terms, indexing) => {
+  const scoreWithRecovery: SearchIndex["score"] = async (documents, terms, indexing) => {
     const attempt = () => scoreOnce(documents, terms, indexing);
-    if (isPrivate) return attempt();
+    if (isInMemory) return attempt();
     try {
       return await attempt().catch((error) => {
         if (indexing?.signal?.aborted || codeOf(error).startsWith("SQLITE_BUSY")) throw error;
@@ -45,7 +45,7 @@ export function sqliteSearchIndex(folder: string): SearchIndex & { close(): Prom
       });
     } catch {
       indexing?.signal?.throwIfAborted();
-      isPrivate = true;
+      isInMemory = true;
       return attempt();
     }
   };
@@ -54,5 +54,8 @@ export function sqliteSearchIndex(folder: string): SearchIndex & { close(): Prom
     queue = result;
     return result;
   };
-  return { score: (...request) => inTurn(() => scoreSomehow(...request)), close: () => inTurn(disconnect) };
+  return {
+    score: (...request) => inTurn(() => scoreWithRecovery(...request)),
+    close: () => inTurn(disconnect),
+  };
 }

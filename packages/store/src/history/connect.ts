@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type Libsql from "libsql";
-import { codeOf, explained, StoreError } from "./error.ts";
+import { codeOf, StoreError, toStoreError } from "./error.ts";
 
 const PATIENCE_MS = 120_000;
 
@@ -12,7 +12,7 @@ export async function connect(file: string): Promise<Libsql.Database> {
   try {
     if (file !== ":memory:") createPrivately(file);
   } catch (error) {
-    throw explained(error, dirname(file));
+    throw toStoreError(error, dirname(file));
   }
   try {
     return new Sqlite(file);
@@ -40,7 +40,7 @@ export async function execWhenFree(
       connection.exec(sql);
       return;
     } catch (error) {
-      if (!codeOf(error).startsWith("SQLITE_BUSY")) throw explained(error, file);
+      if (!codeOf(error).startsWith("SQLITE_BUSY")) throw toStoreError(error, file);
     }
     await sleep(2 + Math.random() * 18);
   }

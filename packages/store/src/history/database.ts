@@ -1,6 +1,6 @@
 import type Libsql from "libsql";
 import { connect, execWhenFree } from "./connect.ts";
-import { explained, StoreError } from "./error.ts";
+import { StoreError, toStoreError } from "./error.ts";
 
 const BUSY_TIMEOUT_MS = 30_000;
 
@@ -32,7 +32,7 @@ export class Database {
     this.#file = file;
   }
 
-  /** Runs the steps that this file has not had yet. Once released, a step never changes: add another. */
+  /** Runs the migrations that this file has not had yet. A released migration never changes: add another. */
   migrate(area: string, steps: readonly string[]): void {
     if (this.#stepsDone(area) === steps.length) return;
     this.transaction(() => {
@@ -47,17 +47,17 @@ export class Database {
 
   /** Runs statements that take no values. */
   exec(sql: string): void {
-    this.#explaining(() => this.#connection.exec(sql));
+    this.#withStoreErrors(() => this.#connection.exec(sql));
   }
 
   run(sql: string, ...values: SqlValue[]): { changes: number; lastInsertRowid: number } {
-    const { changes, lastInsertRowid } = this.#explaining(() => this.#prepare(sql).run(values));
+    const { changes, lastInsertRowid } = this.#withStoreErrors(() => this.#prepare(sql).run(values));
     return { changes, lastInsertRowid: Number(lastInsertRowid) };
   }
 
-  /** `Row` is the caller's word for what its own query selects. */
+  /** `Row` is not checked: it must match what the query selects. */
   all<Row>(sql: string, ...values: SqlValue[]): Row[] {
-    return this.#explaining(() => this.#prepare(sql).all(values)) as Row[];
+    return this.#withStoreErrors(() => this.#prepare(sql).all(values)) as Row[];
   }
 
   get<Row>(sql: string, ...values: SqlValue[]): Row | undefined {
@@ -66,7 +66,7 @@ export class Database {
 
   /** Runs synchronous `work` as the file's one writer: all of it lands, or none. Calls may nest. */
   transaction<T>(work: () => T): T {
-    if (this.#explaining(() => this.#connection.inTransaction)) return work();
+    if (this.#withStoreErrors(() => this.#connection.inTransaction)) return work();
     this.exec("BEGIN IMMEDIATE");
     try {
       const result = work();
@@ -93,7 +93,7 @@ export class Database {
     return statement;
   }
 
-  #explaining<T>(work: () => T): T {
+  #withStoreErrors<T>(work: () => T): T {
     // libsql aborts the whole process when a closed connection is used.
     if (!this.#connection.open) throw new StoreError("closed", `${this.#file} is closed. Open it again.`);
     try {
@@ -101,7 +101,7 @@ export class Database {
     } catch (error) {
       // A statement that failed would fail again in the same way, whatever its values.
       this.#statements.clear();
-      throw explained(error, this.#file);
+      throw toStoreError(error, this.#file);
     }
   }
 }

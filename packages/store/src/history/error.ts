@@ -19,8 +19,8 @@ export function codeOf(error: unknown): string {
   return plain ? `SQLITE_${plain}` : code;
 }
 
-/** Puts a full disk, a read-only place or a damaged database in a person's words. Other errors pass through. */
-export function explained(error: unknown, path: string): unknown {
+/** Turns a full disk, a read-only folder or a damaged database into a `StoreError`. Other errors pass through. */
+export function toStoreError(error: unknown, path: string): unknown {
   const known = (code: string, message: string) => new StoreError(code, message, { cause: error });
   const code = codeOf(error);
   if (/^(?:ENOSPC|EDQUOT|EFBIG|SQLITE_FULL|SQLITE_IOERR_(?:WRITE|SHMSIZE|TRUNCATE))$/.test(code))

@@ -1,14 +1,14 @@
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { codeOf, explained, StoreError } from "./error.ts";
+import { codeOf, StoreError, toStoreError } from "./error.ts";
 import { type Entry, entryAt, type FileWrite, planSteps, type Step } from "./steps.ts";
 
 const JOURNAL = "journal.json";
 // A link, or a file from another file system, is made beside its place under this name, then renamed.
-const NEIGHBOUR = ".metier-arriving";
+const TEMPORARY_NAME = ".metier-arriving";
 
-/** Names a change to whoever must say whether it was committed. */
+/** Identifies a change, so that recovery can ask history whether it was committed. */
 export interface Receipt {
   key: string;
   change: string;
@@ -31,9 +31,9 @@ export async function writeJournalled<T>(
   const steps = planSteps(writes);
   let result: T;
   try {
-    explaining(folder, () => stage(folder, { v: 1, receipt, steps }, writes));
+    withStoreErrors(folder, () => stage(folder, { v: 1, receipt, steps }, writes));
     for (const [index, { path, before, after }] of steps.entries())
-      explaining(path, () => replace(path, before, after, join(folder, `${index}.new`)));
+      withStoreErrors(path, () => replace(path, before, after, join(folder, `${index}.new`)));
     result = await commit();
   } catch (error) {
     // If undoing fails too, the journal stays for the next start, and the first cause is the one to tell.
@@ -56,7 +56,7 @@ export async function recoverJournal(
       throw new StoreError("newer-format", `${file} was left by a newer Metier. Run that one.`);
     if (!(await isCommitted(journal.receipt)))
       for (const [index, step] of [...journal.steps.entries()].reverse())
-        explaining(step.path, () => undo(step, join(folder, `${index}.old`)));
+        withStoreErrors(step.path, () => undo(step, join(folder, `${index}.old`)));
   }
   discard(folder);
 }
@@ -80,7 +80,7 @@ function stage(folder: string, journal: Journal, writes: readonly FileWrite[]): 
 function undo({ path, before, after }: Step, staged: string): void {
   const parent = dirname(path);
   if (entryAt(parent).kind !== "folder" || fs.realpathSync(parent) !== parent) return;
-  if (entryAt(join(parent, NEIGHBOUR)).kind !== "nothing") fs.unlinkSync(join(parent, NEIGHBOUR));
+  if (entryAt(join(parent, TEMPORARY_NAME)).kind !== "nothing") fs.unlinkSync(join(parent, TEMPORARY_NAME));
   // Anything but the step's own result means that it never ran, or that a person has since put work there.
   if (!isDeepStrictEqual(entryAt(path), after)) return;
   if (after.kind === "folder" && fs.readdirSync(path).length > 0) return;
@@ -90,7 +90,7 @@ function undo({ path, before, after }: Step, staged: string): void {
 function replace(path: string, from: Entry, to: Entry, staged: string): void {
   if (to.kind === "file") move(staged, path);
   else if (to.kind === "folder") fs.mkdirSync(path);
-  else if (to.kind === "link") viaNeighbour(path, (neighbour) => fs.symlinkSync(to.target, neighbour));
+  else if (to.kind === "link") createAtomically(path, (temporary) => fs.symlinkSync(to.target, temporary));
   else if (from.kind === "folder") fs.rmdirSync(path);
   else fs.unlinkSync(path);
 }
@@ -100,14 +100,14 @@ function move(staged: string, path: string): void {
     fs.renameSync(staged, path);
   } catch (error) {
     if (codeOf(error) !== "EXDEV") throw error;
-    viaNeighbour(path, (neighbour) => fs.copyFileSync(staged, neighbour, fs.constants.COPYFILE_EXCL));
+    createAtomically(path, (temporary) => fs.copyFileSync(staged, temporary, fs.constants.COPYFILE_EXCL));
   }
 }
 
-function viaNeighbour(path: string, create: (neighbour: string) => void): void {
-  const neighbour = join(dirname(path), NEIGHBOUR);
-  create(neighbour);
-  fs.renameSync(neighbour, path);
+function createAtomically(path: string, create: (temporary: string) => void): void {
+  const temporary = join(dirname(path), TEMPORARY_NAME);
+  create(temporary);
+  fs.renameSync(temporary, path);
 }
 
 function discard(folder: string): void {
@@ -115,10 +115,10 @@ function discard(folder: string): void {
   fs.rmSync(folder, { recursive: true, force: true });
 }
 
-function explaining(path: string, work: () => void): void {
+function withStoreErrors(path: string, work: () => void): void {
   try {
     work();
   } catch (error) {
-    throw explained(error, path);
+    throw toStoreError(error, path);
   }
 }

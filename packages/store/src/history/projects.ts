@@ -6,12 +6,12 @@ const STEPS = [
   "CREATE TABLE checkouts (path TEXT PRIMARY KEY, inode TEXT, origin TEXT, project TEXT NOT NULL)",
 ];
 
-/** A folder that holds a project, and the signs by which it may be recognised. */
+/** A project's folder, with what identifies it after a move or a clone. */
 export interface Checkout {
   path: string;
   /** What it was cloned from: a normalised address, or a folder. */
   origin: string | null;
-  /** The project's id, if the folder carries a note of it. */
+  /** The project's id, if one is saved in the folder. */
   mark: string | null;
 }
 
@@ -20,7 +20,10 @@ interface Row extends Omit<Checkout, "mark"> {
   project: string;
 }
 
-/** The id of the project in a folder, the same after a move or a fresh clone. A stranger gets one only with `create`. */
+/**
+ * The id of the project in a folder, the same after a move or a fresh clone. An unknown folder gets one only with
+ * `create`.
+ */
 export function projectOf(
   db: Database,
   checkout: Checkout,
@@ -28,7 +31,7 @@ export function projectOf(
 ): string | undefined {
   db.migrate("checkouts", STEPS);
   const here = { ...checkout, inode: inodeOf(checkout.path) };
-  const find = () => recognise(db.all<Row>("SELECT * FROM checkouts"), here);
+  const find = () => findProjectRow(db.all<Row>("SELECT * FROM checkouts"), here);
   const row = find();
   const isCurrent = row?.path === here.path && row.inode === here.inode && row.origin === here.origin;
   if (isCurrent || (!row && !create)) return row?.project;
@@ -46,7 +49,7 @@ export function projectOf(
   });
 }
 
-function recognise(rows: readonly Row[], here: Checkout & Pick<Row, "inode">): Row | undefined {
+function findProjectRow(rows: readonly Row[], here: Checkout & Pick<Row, "inode">): Row | undefined {
   const isSameFolder = (row: Row) => (here.inode ? row.inode === here.inode : row.path === here.path);
   const isClone = (row: Row) =>
     here.origin !== null && (here.origin === row.origin || (here.origin === row.path && isStillThere(row)));
@@ -61,7 +64,7 @@ function isStillThere(row: Row): boolean {
   return existsSync(row.path) && inodeOf(row.path) === row.inode;
 }
 
-/** Inode numbers are reused, so one names a folder only together with its time of birth. */
+/** Identifies a folder by inode number and creation time, since inode numbers alone are reused. */
 function inodeOf(path: string): string | null {
   try {
     const { ino, birthtimeNs } = statSync(path, { bigint: true });

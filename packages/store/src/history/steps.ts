@@ -7,7 +7,7 @@ import { codeOf, StoreError } from "./error.ts";
 export interface FileWrite {
   path: string;
   content: { bytes: Uint8Array; executable: boolean } | { link: string } | null;
-  /** With nothing, the folders left empty go too, up to and including this one. */
+  /** On a deletion, folders that are left empty are removed too, up to and including this one. */
   pruneTo?: string;
 }
 
@@ -33,14 +33,14 @@ export function entryAt(path: string): Entry {
     if (stats.isDirectory()) return { kind: "folder" };
     if (stats.isSymbolicLink()) return { kind: "link", target: readlinkSync(path) };
     if (stats.isFile()) return fileEntry(readFileSync(path));
-    throw inTheWay(path);
+    throw pathBlockedError(path);
   } catch (error) {
     if (["ENOENT", "ENOTDIR"].includes(codeOf(error))) return NOTHING;
     throw error;
   }
 }
 
-/** Orders the writes as steps, without taking any: deletions, emptied folders, new folders, then files. */
+/** Turns the writes into steps, without running any: deletions, emptied folders, new folders, then files. */
 export function planSteps(writes: readonly FileWrite[]): Step[] {
   const steps: Step[] = [];
   const planned = new Map<string, Entry>();
@@ -49,7 +49,7 @@ export function planSteps(writes: readonly FileWrite[]): Step[] {
     planned.get(path) ?? (foldersAbove(path).some((folder) => planned.has(folder)) ? NOTHING : entryAt(path));
   const add = (path: string, after: Entry, replaces: Entry["kind"][]): void => {
     const before = current(path);
-    if (before.kind !== "nothing" && !replaces.includes(before.kind)) throw inTheWay(path);
+    if (before.kind !== "nothing" && !replaces.includes(before.kind)) throw pathBlockedError(path);
     if (before.kind !== "nothing" || after.kind !== "nothing") steps.push({ path, before, after });
     planned.set(path, after);
   };
@@ -90,6 +90,6 @@ function fileEntry(bytes: Uint8Array): Entry {
   return { kind: "file", sha256: createHash("sha256").update(bytes).digest("hex") };
 }
 
-function inTheWay(path: string): StoreError {
+function pathBlockedError(path: string): StoreError {
   return new StoreError("in-the-way", `${path} is in the way of this change. Move it, and try again.`);
 }

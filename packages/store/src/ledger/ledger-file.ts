@@ -12,7 +12,7 @@ import {
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { formatRow, LEDGER_PATH, type LedgerRow } from "@metier/skills";
-import { explained, StoreError } from "../history/error.ts";
+import { StoreError, toStoreError } from "../history/error.ts";
 
 const LARGEST = 256 * 2 ** 20;
 const UNION = `${basename(LEDGER_PATH)} merge=union`;
@@ -20,7 +20,7 @@ const ATTRIBUTES_PATH = `${dirname(LEDGER_PATH)}/.gitattributes`;
 
 /** The text of a project's ledger; empty if it has none. */
 export function readLedger(projectRoot: string): string {
-  const file = ownFile(projectRoot, LEDGER_PATH);
+  const file = fileWithoutLinks(projectRoot, LEDGER_PATH);
   return existsSync(file) ? readFileSync(file, "utf8") : "";
 }
 
@@ -30,19 +30,22 @@ export function readLedger(projectRoot: string): string {
  */
 export function appendToLedger(projectRoot: string, rows: readonly LedgerRow[]): void {
   if (rows.length === 0) return;
-  const [file, attributes] = [ownFile(projectRoot, LEDGER_PATH), ownFile(projectRoot, ATTRIBUTES_PATH)];
+  const [file, attributes] = [
+    fileWithoutLinks(projectRoot, LEDGER_PATH),
+    fileWithoutLinks(projectRoot, ATTRIBUTES_PATH),
+  ];
   try {
     mkdirSync(dirname(file), { recursive: true });
     if (!existsSync(attributes) || !readFileSync(attributes, "utf8").includes(UNION))
       appendLines(attributes, [UNION]);
     appendLines(file, rows.map(formatRow));
   } catch (error) {
-    throw explained(error, file);
+    throw toStoreError(error, file);
   }
 }
 
 // A cloned project chooses its own links, which must not aim an append at some other file of the user's.
-function ownFile(projectRoot: string, relativePath: string): string {
+function fileWithoutLinks(projectRoot: string, relativePath: string): string {
   const file = join(projectRoot, relativePath);
   let path = projectRoot;
   for (const part of relativePath.split("/")) {

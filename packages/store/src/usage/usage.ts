@@ -1,6 +1,6 @@
 import type { Database } from "../history/database.ts";
 
-/** One load of one state of a skill. */
+/** One load of one version of a skill. */
 export interface Load {
   /** The skill's Markdown file, with links resolved. */
   path: string;

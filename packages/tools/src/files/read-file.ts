@@ -1,17 +1,22 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { defineTool, type Tool, toolError } from "@metier/core";
+import { defineTool, type Tool, type ToolResult, toolError } from "@metier/core";
 import * as z from "zod";
-import { Confinement, type Place } from "../workspace/confinement.ts";
+import { type AllowedPath, FileAccess } from "../workspace/file-access.ts";
 import { entryAt, realPath } from "../workspace/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { missing, notText, readBytes } from "./contents.ts";
-import type { FileToolOptions } from "./file-tools.ts";
 import { clipEnd, linesOf } from "./text.ts";
 
 const MAX_LINES = 2_000;
 const MAX_CHARACTERS = 28_000;
 const NOTE_CHARACTERS = 200;
+
+/** A host's hooks into the file tools. */
+export interface FileToolOptions {
+  /** Sees each successful read and gives the result to use. `whole` is false if part of the file was left out. */
+  onRead?(realPath: string, result: ToolResult, whole: boolean): Promise<ToolResult>;
+}
 
 /** Reads a text file or lists a folder, a bounded part at a time. */
 export function readFileTool(workspace: Workspace, { onRead }: FileToolOptions): Tool {
@@ -26,14 +31,14 @@ export function readFileTool(workspace: Workspace, { onRead }: FileToolOptions):
     plan({ path, offset, limit = MAX_LINES }, { outputLimit = Infinity }) {
       const room = Math.min(MAX_CHARACTERS, outputLimit - NOTE_CHARACTERS);
       const first = offset || 1;
-      const { shown } = new Confinement(workspace).readable(path);
+      const { shown } = new FileAccess(workspace).readable(path);
       return {
         preview: { summary: `Read ${shown}${first > 1 ? ` from line ${first}` : ""}` },
         async run() {
-          const confinement = new Confinement(workspace);
-          const place = confinement.readable(path);
+          const fileAccess = new FileAccess(workspace);
+          const place = fileAccess.readable(path);
           const isFolder = entryAt(place.real)?.isDirectory();
-          const lines = isFolder ? listing(place, confinement) : textLines(place);
+          const lines = isFolder ? listing(place, fileAccess) : textLines(place);
           if (lines.length === 0) return { content: `[${shown} is empty.]` };
           if (first > lines.length) return toolError(`${shown} ends at line ${lines.length}.`);
           const { content, whole } = excerpt(lines, first, limit, room);
@@ -44,19 +49,19 @@ export function readFileTool(workspace: Workspace, { onRead }: FileToolOptions):
   });
 }
 
-function textLines(place: Place): string[] {
+function textLines(place: AllowedPath): string[] {
   const bytes = readBytes(place);
   if (!bytes) throw missing(place);
   if (bytes.includes(0)) throw notText(place);
   return linesOf(bytes);
 }
 
-function listing({ real }: Place, confinement: Confinement): string[] {
+function listing({ real }: AllowedPath, fileAccess: FileAccess): string[] {
   return readdirSync(real)
     .sort()
     .flatMap((name) => {
       const target = realPath(join(real, name));
-      return confinement.canRead(target) ? [entryAt(target)?.isDirectory() ? `${name}/` : name] : [];
+      return fileAccess.canRead(target) ? [entryAt(target)?.isDirectory() ? `${name}/` : name] : [];
     });
 }
 

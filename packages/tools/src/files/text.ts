@@ -4,7 +4,7 @@ export function linesOf(bytes: Uint8Array): string[] {
   return lines.at(-1) ? lines : lines.slice(0, -1);
 }
 
-/** Text as a model writes it: no BOM, and LF alone. */
+/** Text with no BOM and with LF line endings, as a model writes it. */
 export function plain(text: string): string {
   return text.replace(/^\ufeff/, "").replaceAll("\r\n", "\n");
 }
@@ -16,7 +16,7 @@ export function withEndingsOf(original: string, text: string): string {
   return crlf * 2 > all ? text.replaceAll("\n", "\r\n") : text;
 }
 
-/** At most `limit` characters and an ellipsis, never half of a pair. */
+/** Cuts text to `limit` characters and adds an ellipsis, without splitting a surrogate pair. */
 export function clipEnd(text: string, limit: number): string {
   return text.length <= limit ? text : `${text.slice(0, limit).replace(/[\ud800-\udbff]$/, "")}…`;
 }

@@ -1,18 +1,20 @@
 import type { Rules } from "../workspace/access.ts";
 
-/** The walls of one command, in real paths. Whatever no rule covers is readable. */
+/** What one command may read and write, in real paths. A path that no rule covers is readable. */
 export interface Layout {
   rules: Rules;
-  /** Writable folders above something guarded or hidden, which must keep their names. */
+  /** Writable folders that may not be renamed, because a protected or hidden path lies below them. */
   pinned: string[];
   /** Links that lead to something that the command must see or must not change. */
   links: string[];
-  /** What stays as it is inside a writable folder, present or not. A folder cannot stand in for a file. */
+  /**
+   * Read-only paths inside writable folders, whether or not they exist. `isFile` forbids a placeholder folder there.
+   */
   guards: { path: string; isFile: boolean }[];
 }
 
-/** What a backend needs to wall in one command. */
-export interface Cell {
+/** What a backend needs to sandbox one command. */
+export interface ConfineOptions {
   layout: Layout;
   cwd: string;
   network: boolean;
@@ -22,18 +24,18 @@ export interface Cell {
   isAgent?: boolean;
 }
 
-/** A command line's start, and what to do once the command has ended. */
-export interface Confined {
+/** The arguments that go before a command to sandbox it, and the clean-up for when it has ended. */
+export interface ConfinedCommand {
   prefix: string[];
   /** The temporary folder, as the command sees it. */
   temp: string;
-  /** Returns the paths whose change it had to undo. */
+  /** Cleans up, and returns the protected paths that the command changed and that were restored. */
   release(): string[];
 }
 
-/** An operating system's way to enforce a layout. */
+/** An operating system's sandbox: bubblewrap or Seatbelt. */
 export interface Backend {
   /** Shared folders that it swaps for empty ones. */
   replaced: string[];
-  confine(cell: Cell): Confined;
+  confine(command: ConfineOptions): ConfinedCommand;
 }

@@ -1,10 +1,10 @@
 import { mkdirSync, readlinkSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type Access, accessAt, type Rules } from "../workspace/access.ts";
-import { entryAt, lineage, realPath } from "../workspace/paths.ts";
-import type { Backend, Cell } from "./backend.ts";
-import { holdPlaces, isVacant } from "./placeholders.ts";
-import { watchEntries } from "./undo.ts";
+import { entryAt, realPath, selfAndAncestors } from "../workspace/paths.ts";
+import type { Backend, ConfineOptions } from "./backend.ts";
+import { createPlaceholders, isVacant } from "./placeholders.ts";
+import { snapshotEntries } from "./undo.ts";
 
 /** New namespaces of every kind, and no capability even for root. */
 export const ISOLATION = ["--unshare-all", "--die-with-parent", "--cap-drop", "ALL"];
@@ -24,19 +24,26 @@ const KERNEL_SETTINGS = ["/proc/sys", "/proc/sysrq-trigger"];
 export function bubblewrap(program: string, forbidsNesting: boolean): Backend {
   return {
     replaced: SHARED.map(realPath).filter(entryAt),
-    confine(cell) {
-      const { guards, links, rules } = cell.layout;
-      const vacate = holdPlaces(guards.filter(({ isFile }) => !isFile).map(({ path }) => path));
+    confine(command) {
+      const { guards, links, rules } = command.layout;
+      const vacate = createPlaceholders(guards.filter(({ isFile }) => !isFile).map(({ path }) => path));
       // Nothing can be mounted on a link or on a missing file, so a change to those is undone afterwards.
-      const undo = watchEntries([
+      const undo = snapshotEntries([
         ...links.filter((link) => accessAt(rules, dirname(link)) === "write"),
         ...guards.map(({ path }) => path).filter((path) => !entryAt(path)),
       ]);
-      const network = cell.network ? ["--share-net"] : [];
-      const nesting = cell.isAgent ? ALLOW_NESTING : forbidsNesting ? NO_NESTING : [];
+      const network = command.network ? ["--share-net"] : [];
+      const nesting = command.isAgent ? ALLOW_NESTING : forbidsNesting ? NO_NESTING : [];
       const options = [...ISOLATION, ...nesting, ...network];
       return {
-        prefix: [program, ...options, ...mounts(cell, nesting === NO_NESTING), "--chdir", cell.cwd, "--"],
+        prefix: [
+          program,
+          ...options,
+          ...mounts(command, nesting === NO_NESTING),
+          "--chdir",
+          command.cwd,
+          "--",
+        ],
         temp: TMP,
         release() {
           vacate();
@@ -47,7 +54,7 @@ export function bubblewrap(program: string, forbidsNesting: boolean): Backend {
   };
 }
 
-function mounts({ layout, scratch }: Cell, forbidsNesting: boolean): string[] {
+function mounts({ layout, scratch }: ConfineOptions, forbidsNesting: boolean): string[] {
   const rules: Rules = new Map(
     [...layout.rules].filter(([path]) => entryAt(path)?.isSymbolicLink() === false),
   );
@@ -62,7 +69,9 @@ function mounts({ layout, scratch }: Cell, forbidsNesting: boolean): string[] {
     if (path === TMP && hasOwnTmp) return ["--bind", temp, TMP];
     if (access === "read") return ["--ro-bind", isVacant(path) ? ignoredFolder(scratch) : path, path];
     if (access === "write") {
-      const pins = layout.pinned.filter((pin) => lineage(pin).find((step) => rules.has(step)) === path);
+      const pins = layout.pinned.filter(
+        (pin) => selfAndAncestors(pin).find((step) => rules.has(step)) === path,
+      );
       // A mount point cannot be renamed even once it is covered, and covering it lets files move across it.
       // A command that may make its own namespaces could shed covered mounts, so then they stay on top.
       const cover = pins.length > 0 && forbidsNesting ? [path] : [];
@@ -94,7 +103,7 @@ function ignoredFolder(scratch: string): string {
 // any link, so that no command can redirect the mounts of the next.
 function anchorInTemp(rules: Rules, links: string[], temp: string): void {
   for (const path of [...rules.keys(), ...links]) {
-    const top = lineage(path).find((step) => dirname(step) === TMP);
+    const top = selfAndAncestors(path).find((step) => dirname(step) === TMP);
     if (!top) continue;
     if (!rules.has(top) && top !== path) rules.set(top, "none");
     const spot = join(temp, top.slice(TMP.length));

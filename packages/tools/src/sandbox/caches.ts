@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Environment } from "../shell/shell.ts";
+import type { Environment } from "../shell-types.ts";
 
 const CACHES = {
   XDG_CACHE_HOME: "xdg",

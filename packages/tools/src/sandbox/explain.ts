@@ -1,5 +1,5 @@
-import { onlyLooks } from "../shell/only-looks.ts";
-import type { CommandResult } from "../shell/shell.ts";
+import type { CommandResult } from "../shell-types.ts";
+import { isReadOnlyCommand } from "./read-only-command.ts";
 
 const NO_WRITE = /read-only file system|EROFS|resource busy|EBUSY|operation not permitted|EPERM/i;
 const GUARDED = /\.(?:agents|claude|metier|git|husky)\b|skills?\/|config file/i;
@@ -10,14 +10,14 @@ const CREDENTIALS =
 const ROUTE_VARIABLE = /proxy|registry|index/i;
 const OUTSIDE = "set outside_sandbox to ask the user";
 
-/** Notes for a sandboxed command that seems to have met a wall, each naming what would let it through. */
-export function explainWalls(
+/** Notes for a command that the sandbox seems to have blocked, each naming the setting that would allow it. */
+export function explainDenials(
   command: string,
   { output, exitCode }: CommandResult,
   { network, undone }: { network: boolean; undone: string[] },
 ): string[] {
   // A pipe hides a failure's exit code, so success counts too, unless the command only printed a file.
-  const said = exitCode === 0 && onlyLooks(command) ? "" : output;
+  const said = exitCode === 0 && isReadOnlyCommand(command) ? "" : output;
   const refused = said.split("\n").filter((line) => NO_WRITE.test(line));
   return notes([
     undone.length > 0 &&

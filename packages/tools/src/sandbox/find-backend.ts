@@ -6,7 +6,7 @@ import { SANDBOX_EXEC, seatbelt, seatbeltArguments } from "./seatbelt.ts";
 
 const PROBE_TIMEOUT_MS = 20_000;
 
-/** This machine's sandbox, proved by running something in it, or why there is none. */
+/** Finds this machine's sandbox and tests it with a command. Otherwise says why there is none. */
 export async function findBackend(
   searchPath: string | undefined,
   root: string,

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { gitFiles } from "../workspace/git.ts";
-import { entriesOf, isWithin, lineage, realPath } from "../workspace/paths.ts";
+import { entriesOf, isWithin, realPath, selfAndAncestors } from "../workspace/paths.ts";
 import { AGENT_FOLDERS, type Workspace } from "../workspace/workspace.ts";
 
 const MAX_FOLDERS = 2_000;
@@ -17,7 +17,9 @@ const HOME_FILES = [
   ".zprofile",
 ];
 
-/** What no command may change, present or not. `files` are those that a folder cannot stand in for. */
+/**
+ * The paths that no command may change or create. `files` are those where a placeholder folder would break something.
+ */
 export async function guardedPaths({
   root: given,
   cwd,
@@ -26,7 +28,7 @@ export async function guardedPaths({
   const root = realPath(given);
   const starts = [
     root,
-    ...lineage(realPath(cwd)).filter((folder) => isWithin(folder, root)),
+    ...selfAndAncestors(realPath(cwd)).filter((folder) => isWithin(folder, root)),
     ...(home ? [home] : []),
   ];
   const nested = nestedIn(root);

@@ -2,7 +2,7 @@ import { accessSync, constants } from "node:fs";
 import { dirname } from "node:path";
 import { accessAt, type Rules } from "../workspace/access.ts";
 import { credentialStores } from "../workspace/credentials.ts";
-import { entryAt, lineage, realPath, trace } from "../workspace/paths.ts";
+import { entryAt, realPath, resolveLinks, selfAndAncestors } from "../workspace/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Layout } from "./backend.ts";
 import { guardedPaths } from "./guarded.ts";
@@ -10,7 +10,7 @@ import { isVacant } from "./placeholders.ts";
 
 const CROWD = 100;
 
-interface Surroundings {
+interface LayoutOptions {
   /** The sandbox's own writable folders. */
   own: string[];
   /** Writable by the user's settings. */
@@ -21,8 +21,8 @@ interface Surroundings {
   needed: string[];
 }
 
-/** Works out a command's walls from the disk as it is now. It changes nothing. */
-export async function planLayout(workspace: Workspace, around: Surroundings): Promise<Layout> {
+/** Computes what a command may read and write, from the disk as it is now. It changes nothing. */
+export async function planLayout(workspace: Workspace, around: LayoutOptions): Promise<Layout> {
   const { root, home, hidden = [] } = workspace;
   const guarded = await guardedPaths(workspace);
   const skills = workspace.skillFolders();
@@ -37,10 +37,12 @@ export async function planLayout(workspace: Workspace, around: Surroundings): Pr
   };
 
   const realSkills = new Set(realPaths(skills));
-  const shared = guarded.shared.filter((folder) => !lineage(folder).some((path) => secrets.has(path)));
+  const shared = guarded.shared.filter(
+    (folder) => !selfAndAncestors(folder).some((path) => secrets.has(path)),
+  );
   const opened = [realPath(root), ...around.widened, ...shared];
   for (const path of opened.filter(entryAt))
-    rules.set(path, lineage(path).some((folder) => realSkills.has(folder)) ? "read" : "write");
+    rules.set(path, selfAndAncestors(path).some((folder) => realSkills.has(folder)) ? "read" : "write");
   for (const path of around.own) rules.set(path, "write");
   reveal(realPaths(needed));
   for (const path of [...secrets].filter(entryAt)) rules.set(path, "none");
@@ -53,14 +55,14 @@ export async function planLayout(workspace: Workspace, around: Surroundings): Pr
   for (const path of realPaths([...kept, ...stores])) {
     if (!isWritable(path)) continue;
     // Guarding the first step that is missing, locked or a file guards all that could come to be below it.
-    const first = lineage(path).findLast((step) => isWritable(step) && !isOpenFolder(step)) ?? path;
+    const first = selfAndAncestors(path).findLast((step) => isWritable(step) && !isOpenFolder(step)) ?? path;
     if (!isVacant(first)) rules.set(first, "read");
     else if (!stores.includes(path)) rules.set(files.has(path) ? path : first, "read");
   }
 
-  const linksOf = (paths: string[]) => paths.flatMap((path) => trace(path).links);
+  const linksOf = (paths: string[]) => paths.flatMap((path) => resolveLinks(path).links);
   const links = unique([...linksOf(kept), ...linksOf([root, ...needed]).filter((link) => !isWritable(link))]);
-  const above = unique([...rules.keys(), ...links].flatMap((path) => lineage(path).slice(1)));
+  const above = unique([...rules.keys(), ...links].flatMap((path) => selfAndAncestors(path).slice(1)));
   const pinned = above.filter((folder) => isWritable(folder) && !rules.has(folder) && !isVacant(folder));
   const guards = [...rules.keys()].filter((path) => !isWritable(path) && isWritable(dirname(path)));
   return { rules, pinned, links, guards: guards.map((path) => ({ path, isFile: files.has(path) })) };

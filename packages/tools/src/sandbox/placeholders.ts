@@ -2,8 +2,8 @@ import { randomUUID } from "node:crypto";
 import { chmodSync, mkdirSync, rmdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describeError } from "@metier/core";
-import { leaveWill } from "../shell/last-will.ts";
 import { entriesOf, entryAt } from "../workspace/paths.ts";
+import { cleanUpOnExit } from "./cleanup-on-exit.ts";
 
 // The sticky bit tells a placeholder from a user's own empty folder, and is set in the step that creates it.
 const STICKY = 0o1000;
@@ -20,46 +20,47 @@ export function isVacant(path: string): boolean {
 }
 
 /**
- * Keeps a folder at each vacant path, for a read-only mount to stand on, until the returned function is called.
- * Removing one lifts every command's mount, so each holds a lease: an empty folder inside, which git does not see.
+ * Creates a folder at each missing path, as a mount point for a read-only mount, until the returned function is
+ * called. Commands share a placeholder, and removing it would unmount it for all. So each holds a lease on it: an
+ * empty folder inside, which git does not see.
  */
-export function holdPlaces(paths: string[]): () => void {
+export function createPlaceholders(paths: string[]): () => void {
   const name = `.metier-sandbox-${process.pid}-${randomUUID()}`;
   const leases = paths.filter(isVacant).map((place) => join(place, name));
   if (leases.length === 0) return () => {};
-  const revokeWill = leaveWill(
+  const cancelCleanup = cleanUpOnExit(
     'sleep 1; rmdir "$@"',
     leases.flatMap((lease) => [lease, dirname(lease)]),
   );
-  for (const lease of leases) take(lease);
+  for (const lease of leases) takeLease(lease);
   return () => {
-    for (const lease of leases) giveUp(lease);
-    revokeWill();
+    for (const lease of leases) releaseLease(lease);
+    cancelCleanup();
   };
 }
 
 // The last holder may remove the placeholder between the two steps.
-function take(lease: string): void {
+function takeLease(lease: string): void {
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    failureOf(() => mkdirSync(dirname(lease), STICKY | 0o755));
-    if (failureOf(() => mkdirSync(lease)) !== "ENOENT") return;
+    errorCodeOf(() => mkdirSync(dirname(lease), STICKY | 0o755));
+    if (errorCodeOf(() => mkdirSync(lease)) !== "ENOENT") return;
   }
 }
 
-function giveUp(lease: string): void {
+function releaseLease(lease: string): void {
   const place = dirname(lease);
-  if (failureOf(() => rmdirSync(lease))) return;
+  if (errorCodeOf(() => rmdirSync(lease))) return;
   for (const { name } of entriesOf(place)) {
     const holder = LEASE.exec(name)?.[1];
-    const isStale = holder && failureOf(() => process.kill(Number(holder), 0)) === "ESRCH";
-    if (isStale) failureOf(() => rmdirSync(join(place, name)));
+    const isStale = holder && errorCodeOf(() => process.kill(Number(holder), 0)) === "ESRCH";
+    if (isStale) errorCodeOf(() => rmdirSync(join(place, name)));
   }
   // If the user has put something in it meanwhile, it is theirs now.
-  if (failureOf(() => rmdirSync(place)) && !isVacant(place))
-    failureOf(() => chmodSync(place, (entryAt(place)?.mode ?? 0o755) & ~STICKY));
+  if (errorCodeOf(() => rmdirSync(place)) && !isVacant(place))
+    errorCodeOf(() => chmodSync(place, (entryAt(place)?.mode ?? 0o755) & ~STICKY));
 }
 
-function failureOf(work: () => void): string | undefined {
+function errorCodeOf(work: () => void): string | undefined {
   try {
     work();
     return undefined;

@@ -1,9 +1,9 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
-import type { Environment } from "../shell/shell.ts";
+import type { Environment } from "../shell-types.ts";
 import { type Access, accessAt, type Rules } from "../workspace/access.ts";
 import { credentialStores } from "../workspace/credentials.ts";
-import { entryAt, realPath, trace } from "../workspace/paths.ts";
+import { entryAt, realPath, resolveLinks } from "../workspace/paths.ts";
 import type { Backend } from "./backend.ts";
 import { cacheVariables } from "./caches.ts";
 
@@ -46,7 +46,7 @@ export function sandboxProgram(
   );
   set([...writable, temp, cache], "write");
 
-  const links = [...new Set([...needed, ...readable].flatMap((path) => trace(path).links))];
+  const links = [...new Set([...needed, ...readable].flatMap((path) => resolveLinks(path).links))];
   const layout = { rules, links, pinned: [], guards: [] };
   const { prefix } = backend.confine({ layout, cwd: realPath(cwd), network: true, scratch, isAgent: true });
   return { prefix, variables: cacheVariables(cache, { ...env, HOME: home }) };

@@ -2,26 +2,26 @@ import { execFile } from "node:child_process";
 import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, isAbsolute, join } from "node:path";
-import { leaveWill, SYSTEM_ENV } from "../shell/last-will.ts";
-import type { Environment, ShellOptions } from "../shell/shell.ts";
+import type { Environment, ShellOptions } from "../shell-types.ts";
 import { absolutePath, entryAt, isWithin, realPath } from "../workspace/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Backend } from "./backend.ts";
 import { cacheVariables, OFFLINE } from "./caches.ts";
+import { cleanUpOnExit, SYSTEM_ENV } from "./cleanup-on-exit.ts";
 import { planLayout } from "./layout.ts";
 import { npmrcWithoutSecrets } from "./npmrc.ts";
 
 // Package managers leave read-only folders, which cannot be emptied as they are.
 const REMOVE = 'chmod -R u+rwX "$1"; rm -rf "$1"';
 
-/** One shell's sandbox: its temporary folder, and walls laid out afresh for each command. */
+/** One shell's sandbox. Its temporary folder lasts, and its rules are computed again for each command. */
 export class Sandbox {
   readonly #backend: Backend;
   readonly #workspace: Workspace;
   readonly #options: ShellOptions;
   readonly #widened: string[];
   readonly #hiddenNpmrc: string | undefined;
-  #scratch: { folder: string; revokeWill(): void } | undefined;
+  #scratch: { folder: string; cancelCleanup(): void } | undefined;
 
   constructor(backend: Backend, workspace: Workspace, options: ShellOptions) {
     const home = options.home ?? workspace.home ?? options.env.HOME;
@@ -41,7 +41,7 @@ export class Sandbox {
     this.#hiddenNpmrc = npmrc && entryAt(npmrc) && !this.#widened.includes(npmrc) ? npmrc : undefined;
   }
 
-  /** Puts up the walls, calls `launch` with the start of its command line and its variables, and takes them down. */
+  /** Sets up the sandbox, calls `launch` with the arguments and variables that enter it, and cleans up. */
   async confine<T>(
     network: boolean,
     launch: (prefix: string[], env: Environment) => Promise<T>,
@@ -83,13 +83,13 @@ export class Sandbox {
     await new Promise((done) =>
       execFile("/bin/sh", ["-c", REMOVE, "sh", scratch.folder], { env: SYSTEM_ENV }, done),
     );
-    scratch.revokeWill();
+    scratch.cancelCleanup();
   }
 
   #scratchFolder(): string {
     if (this.#scratch) return this.#scratch.folder;
     const folder = realPath(mkdtempSync(join(tmpdir(), "metier-shell-")));
-    this.#scratch = { folder, revokeWill: leaveWill(`sleep 1; ${REMOVE}`, [folder]) };
+    this.#scratch = { folder, cancelCleanup: cleanUpOnExit(`sleep 1; ${REMOVE}`, [folder]) };
     mkdirSync(join(folder, "tmp"));
     writeFileSync(join(folder, "empty"), "");
     if (this.#hiddenNpmrc) writeFileSync(join(folder, "tmp/.npmrc"), npmrcWithoutSecrets(this.#hiddenNpmrc));

@@ -4,10 +4,10 @@ import { dirname } from "node:path";
 import { entryAt } from "../workspace/paths.ts";
 
 /**
- * Notes links and missing files. The returned function puts back those that have changed and lists them.
- * Whatever took their place is renamed, not deleted: the user may have put it there.
+ * Records links and missing files. The returned function restores those that have changed, and lists them. Whatever
+ * took their place is renamed, not deleted: the user may have put it there.
  */
-export function watchEntries(paths: string[]): () => string[] {
+export function snapshotEntries(paths: string[]): () => string[] {
   const noted = paths.map((path) => ({ path, target: targetOf(path) }));
   return () => {
     const changed = noted.filter(({ path, target }) => (target ? targetOf(path) !== target : entryAt(path)));

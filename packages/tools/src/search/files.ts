@@ -1,10 +1,10 @@
 import { basename, relative } from "node:path";
 import picomatch from "picomatch";
 import { missing } from "../files/contents.ts";
-import { Confinement, type Place } from "../workspace/confinement.ts";
+import { type AllowedPath, FileAccess } from "../workspace/file-access.ts";
 import { absolutePath, entryAt } from "../workspace/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { report, type Steps } from "./report.ts";
+import { runSearch, type SearchSteps } from "./run-search.ts";
 import { walk } from "./walk.ts";
 
 /** Where to look. A `glob` without a slash matches a file's name at any depth. */
@@ -15,21 +15,21 @@ export interface Scope {
 
 /** The files in a scope, one a line. */
 export function searchNames(workspace: Workspace, scope: Scope, signal: AbortSignal): Promise<string> {
-  function* steps(): Steps {
+  function* steps(): SearchSteps {
     for (const file of filesIn(workspace, scope)) yield file?.shown;
   }
-  return report(steps(), signal, () => "No files match.");
+  return runSearch(steps(), signal, () => "No files match.");
 }
 
-/** The files in a scope, with a gap for each thing passed over, so that no step is long. */
-export function* filesIn(workspace: Workspace, { path, glob }: Scope): Generator<Place | undefined> {
-  const confinement = new Confinement(workspace);
-  const place = confinement.readable(path || ".");
+/** The files in a scope. Yields `undefined` for each entry that it skips, so that the caller can pause. */
+export function* filesIn(workspace: Workspace, { path, glob }: Scope): Generator<AllowedPath | undefined> {
+  const fileAccess = new FileAccess(workspace);
+  const place = fileAccess.readable(path || ".");
   if (!entryAt(place.real)) throw missing(place);
   const { folder, matches } = compile(glob || "*", place.path, workspace.home);
-  const start = confinement.readable(folder);
-  for (const file of entryAt(start.real)?.isFile() ? [start] : walk(start, confinement))
-    yield file && matches(file.path) ? { ...file, shown: confinement.show(file.path) } : undefined;
+  const start = fileAccess.readable(folder);
+  for (const file of entryAt(start.real)?.isFile() ? [start] : walk(start, fileAccess))
+    yield file && matches(file.path) ? { ...file, shown: fileAccess.show(file.path) } : undefined;
 }
 
 // A pattern's leading folders become the start, so it can name a skill's folder or an ignored one.

@@ -3,7 +3,7 @@ import { readBytes } from "../files/contents.ts";
 import { clipEnd, counted, linesOf } from "../files/text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { filesIn, type Scope } from "./files.ts";
-import { report, type Steps } from "./report.ts";
+import { runSearch, type SearchSteps } from "./run-search.ts";
 
 const LINE_WIDTH = 300;
 const LEAD = 100;
@@ -21,7 +21,7 @@ export async function searchLines(workspace: Workspace, query: Query, signal: Ab
   const pattern = compile(query);
   const unread: string[] = [];
   let binaries = 0;
-  function* steps(): Steps {
+  function* steps(): SearchSteps {
     for (const file of filesIn(workspace, query)) {
       yield;
       if (!file) continue;
@@ -40,7 +40,7 @@ export async function searchLines(workspace: Workspace, query: Query, signal: Ab
     }
   }
   const skipped = () => (binaries ? ` Skipped ${counted(binaries, "binary or UTF-16 file")}.` : "");
-  const found = await report(steps(), signal, () => `No matches.${skipped()}`);
+  const found = await runSearch(steps(), signal, () => `No matches.${skipped()}`);
   if (unread.length === 0) return found;
   return `${found}\n\n[${counted(unread.length, "file")} over 16 MiB or unreadable, not searched: ${unread.slice(0, 5).join(", ")}]`;
 }

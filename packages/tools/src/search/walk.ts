@@ -1,22 +1,22 @@
 import { readFileSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import type { Confinement, Place } from "../workspace/confinement.ts";
-import { entriesOf, entryAt, isWithin, lineage, realPath } from "../workspace/paths.ts";
+import type { AllowedPath, FileAccess } from "../workspace/file-access.ts";
+import { entriesOf, entryAt, isWithin, realPath, selfAndAncestors } from "../workspace/paths.ts";
 
 const SKIPPED = new Set([".git", "node_modules"]);
 const MAX_IGNORE_BYTES = 2 ** 20;
 
 /** A file by the path that led to it, and by its real one. */
-type Found = Pick<Place, "path" | "real">;
+type Found = Pick<AllowedPath, "path" | "real">;
 
 interface IgnoreFile {
   folder: string;
   rules: Ignore;
 }
 
-/** The readable files below a folder, in order of name and before its subfolders, and a gap for any other entry. */
-export function* walk(start: Found, confinement: Confinement): Generator<Found | undefined> {
+/** The readable files below a folder, by name and before its subfolders. Yields `undefined` for any other entry. */
+export function* walk(start: Found, fileAccess: FileAccess): Generator<Found | undefined> {
   const seen = new Set<string>();
   // A link to such a folder would list the same files under a second name.
   const overlapsStart = (real: string) => isWithin(real, start.real) || isWithin(start.real, real);
@@ -33,7 +33,7 @@ export function* walk(start: Found, confinement: Confinement): Generator<Found |
       const isWanted =
         !SKIPPED.has(entry.name) &&
         !isIgnored(ignores, own, entry.isDirectory()) &&
-        confinement.canRead(found.real);
+        fileAccess.canRead(found.real);
       const kind = isLink ? entryAt(found.real) : entry;
       if (isWanted && kind?.isDirectory() && !(isLink && overlapsStart(found.real))) folders.push(found);
       yield isWanted && kind?.isFile() ? found : undefined;
@@ -41,8 +41,8 @@ export function* walk(start: Found, confinement: Confinement): Generator<Found |
     for (const below of folders) yield* visit(below, ignores);
   }
 
-  const above = lineage(dirname(start.real))
-    .filter((folder) => isWithin(folder, confinement.root))
+  const above = selfAndAncestors(dirname(start.real))
+    .filter((folder) => isWithin(folder, fileAccess.root))
     .flatMap(ignoreFilesOf);
   // Whoever names an ignored folder wants to see inside it.
   yield* visit(start, isIgnored(above, start.real, true) ? [] : above);

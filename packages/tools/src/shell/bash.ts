@@ -1,8 +1,8 @@
 import { defineTool, type Preview, type Tool, type ToolResult, toolError } from "@metier/core";
 import * as z from "zod";
 import { clipEnd } from "../files/text.ts";
-import { onlyLooks } from "./only-looks.ts";
-import { type CommandResult, DEFAULT_SECONDS, type Shell } from "./shell.ts";
+import { isReadOnlyCommand } from "../sandbox/read-only-command.ts";
+import { type CommandResult, DEFAULT_SECONDS, type Shell } from "../shell-types.ts";
 
 const MAX_SECONDS = 3_600;
 
@@ -29,7 +29,7 @@ export function bashTool(shell: Shell): Tool {
       const sandboxed = await shell.isSandboxed();
       const asksNetwork = network && !shell.hasNetwork;
       const seconds = Math.min(timeout, MAX_SECONDS);
-      const isHarmless = sandboxed && !asksNetwork && onlyLooks(command);
+      const isHarmless = sandboxed && !asksNetwork && isReadOnlyCommand(command);
       return {
         riskLevel: "DESTRUCTIVE",
         ruleVerdict: outside ? "HIGH_RISK" : isHarmless ? "LOW_RISK" : "UNKNOWN",

@@ -1,6 +1,6 @@
+import type { CommandResult, Shell, ShellOptions } from "../shell-types.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Runner } from "./runner.ts";
-import type { CommandResult, Shell, ShellOptions } from "./shell.ts";
 
 /** A shell for a workspace. It loads, probes and creates nothing until it is first used. */
 export function createShell(workspace: Workspace, options: ShellOptions): Shell {

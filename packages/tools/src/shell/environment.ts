@@ -1,4 +1,4 @@
-import type { Environment, ShellOptions } from "./shell.ts";
+import type { Environment, ShellOptions } from "../shell-types.ts";
 
 const SECRET_NAME =
   /(?:^|_)(?:(?:API|ACCESS|PRIVATE)?KEY|PAT|PASS|PWD(?<=_PWD)|AUTH)(?:_|$)|TOKEN(?!IZER)|SECRET|PASSW|CREDENTIAL/i;
@@ -15,7 +15,7 @@ const UNATTENDED = {
   NO_COLOR: "1",
 };
 
-/** What commands inherit: `outside` lacks the models' keys, `inside` also the `withheld` secrets. */
+/** Commands' environments. `outside` the sandbox lacks the models' keys; `inside` also lacks the `withheld` secrets. */
 export function environments({ env, secretNames, sandbox }: ShellOptions): {
   outside: Environment;
   inside: Environment;

@@ -1,7 +1,7 @@
 import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
-import { leaveWill } from "./last-will.ts";
+import { cleanUpOnExit } from "../sandbox/cleanup-on-exit.ts";
 
 const GRACE_MS = 2_000;
 
@@ -16,7 +16,7 @@ export async function waitForGroup(
 ): Promise<{ exitCode: number; timedOut: boolean }> {
   const { pid } = child;
   if (pid === undefined) throw (await once(child, "error"))[0];
-  const revokeWill = leaveWill('kill -s KILL -- "-$1"', [String(pid)]);
+  const cancelCleanup = cleanUpOnExit('kill -s KILL -- "-$1"', [String(pid)]);
   let timedOut = false;
   let grace: NodeJS.Timeout | undefined;
   const end = (): void => {
@@ -37,7 +37,7 @@ export async function waitForGroup(
     clearTimeout(limit);
     clearTimeout(grace);
     signalGroup(pid, "SIGKILL");
-    revokeWill();
+    cancelCleanup();
   }
   signal.throwIfAborted();
   return { exitCode: child.exitCode ?? 128 + constants.signals[child.signalCode ?? "SIGKILL"], timedOut };

@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process";
 import { stripVTControlCharacters } from "node:util";
-import { Ends } from "./ends.ts";
+import type { CommandResult, Environment } from "../shell-types.ts";
+import { HeadAndTail } from "./head-and-tail.ts";
 import { waitForGroup } from "./process-group.ts";
-import type { CommandResult, Environment } from "./shell.ts";
 
 // Node hands a child sockets, on which `> /dev/stderr` fails, so `cat` lends it one real pipe for both streams.
 // It ignores SIGTERM, to pass on the last output of a group that is being ended.
@@ -34,7 +34,7 @@ export async function runProcess({
     detached: true,
     stdio: ["ignore", "pipe", "ignore"],
   });
-  const output = new Ends();
+  const output = new HeadAndTail();
   child.stdout.setEncoding("utf8").on("data", (text: string) => output.add(text));
   const end = await waitForGroup(child, signal, timeoutMs);
   return { output: stripVTControlCharacters(output.text()), ...end };

@@ -1,5 +1,5 @@
 import type { ProgramAccess } from "../sandbox/program-sandbox.ts";
-import type { Environment } from "./shell.ts";
+import type { Environment } from "../shell-types.ts";
 
 /** One run of a program that reports as it goes. */
 export interface ProgramRun {

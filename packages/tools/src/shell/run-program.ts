@@ -4,7 +4,7 @@ import { stripVTControlCharacters } from "node:util";
 import { findBackend } from "../sandbox/find-backend.ts";
 import { sandboxProgram } from "../sandbox/program-sandbox.ts";
 import { findProgram } from "../workspace/programs.ts";
-import { Ends } from "./ends.ts";
+import { HeadAndTail } from "./head-and-tail.ts";
 import { waitForGroup } from "./process-group.ts";
 import type { ProgramRunner } from "./program-runner.ts";
 
@@ -29,7 +29,7 @@ export async function startProgramRunner(
       const child = spawn(program, args, { cwd, env: { ...env, ...variables }, detached: true });
       child.stdin.on("error", () => {}).end(input);
       createInterface({ input: child.stdout }).on("line", onLine);
-      const stderr = new Ends();
+      const stderr = new HeadAndTail();
       child.stderr.setEncoding("utf8").on("data", (text: string) => stderr.add(text));
       child.once("exit", () =>
         setTimeout(() => [child.stdout.destroy(), child.stderr.destroy()], LAST_OUTPUT_MS).unref(),

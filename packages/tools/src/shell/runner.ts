@@ -1,18 +1,18 @@
 import { MetierError } from "@metier/core";
-import { explainWalls, explainWithheld } from "../sandbox/explain.ts";
+import { explainDenials, explainWithheld } from "../sandbox/explain.ts";
 import { findBackend } from "../sandbox/find-backend.ts";
 import { Sandbox } from "../sandbox/sandbox.ts";
+import { DEFAULT_SECONDS, type Environment, type Shell, type ShellOptions } from "../shell-types.ts";
 import { entryAt, realPath } from "../workspace/paths.ts";
 import { findProgram } from "../workspace/programs.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { environments } from "./environment.ts";
 import { runProcess } from "./process.ts";
-import { DEFAULT_SECONDS, type Environment, type Shell, type ShellOptions } from "./shell.ts";
 
 // Linux takes no single argument over 128 KiB.
 const MAX_COMMAND_BYTES = 120_000;
 
-/** A shell that has looked at its machine. */
+/** A shell that has found bash and, if there is one, a sandbox. */
 export interface Runner extends Pick<Shell, "run" | "close"> {
   isSandboxed: boolean;
 }
@@ -47,7 +47,7 @@ export async function startRunner(workspace: Workspace, options: ShellOptions): 
         ? await sandbox.confine(network, (prefix, env) => launch(prefix, { ...inside, ...env }))
         : { result: await launch([], inside), undone: [] };
       const notes = [
-        ...(sandbox ? explainWalls(command, result, { network, undone }) : []),
+        ...(sandbox ? explainDenials(command, result, { network, undone }) : []),
         ...explainWithheld(command, result, withheld),
       ];
       if (notes.length === 0) return result;

@@ -1,4 +1,4 @@
-import { lineage } from "./paths.ts";
+import { selfAndAncestors } from "./paths.ts";
 
 /** What may be done with a path. */
 export type Access = "write" | "read" | "none";
@@ -8,6 +8,6 @@ export type Rules = Map<string, Access>;
 
 /** The access that the nearest rule gives, if any rule holds. */
 export function accessAt(rules: Rules, real: string): Access | undefined {
-  const nearest = lineage(real).find((path) => rules.has(path));
+  const nearest = selfAndAncestors(real).find((path) => rules.has(path));
   return nearest === undefined ? undefined : rules.get(nearest);
 }

@@ -10,7 +10,7 @@ const MAX_MODULE_DEPTH = 8;
 export interface GitFiles {
   /** Hooks and configuration, present or not. */
   guarded: string[];
-  /** Those of them that git would fail on if a folder stood in their place. */
+  /** The entries of `guarded` that must be files: git fails if a folder is there. */
   files: string[];
   /** Where a linked worktree's commits go, which is outside the worktree. */
   shared?: string;

@@ -4,7 +4,7 @@ import { dirname, isAbsolute, join, parse, relative, resolve, sep } from "node:p
 const MAX_LINKS = 40;
 
 /** Where a path leads, whether or not anything is there yet, and the links that it passes on the way. */
-export function trace(path: string): { real: string; links: string[] } {
+export function resolveLinks(path: string): { real: string; links: string[] } {
   const links: string[] = [];
   let real = parse(path).root;
   const rest = path.slice(real.length).split(sep);
@@ -30,7 +30,7 @@ export function realPath(path: string): string {
   try {
     return realpathSync.native(path);
   } catch {
-    const { real } = trace(path);
+    const { real } = resolveLinks(path);
     const parent = dirname(real);
     return parent === real ? real : join(realPath(parent), relative(parent, real));
   }
@@ -61,9 +61,9 @@ export function isWithin(path: string, folder: string): boolean {
 }
 
 /** A path and each folder above it, nearest first. */
-export function lineage(path: string): string[] {
+export function selfAndAncestors(path: string): string[] {
   const parent = dirname(path);
-  return parent === path ? [path] : [path, ...lineage(parent)];
+  return parent === path ? [path] : [path, ...selfAndAncestors(parent)];
 }
 
 /** A typed path made absolute, with `~` as the home folder. */

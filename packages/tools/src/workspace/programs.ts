@@ -1,7 +1,7 @@
 import { delimiter, isAbsolute, join } from "node:path";
 import { entryAt, isWithin, realPath } from "./paths.ts";
 
-/** Finds a program that will run outside the sandbox, so never one that a command could have put in `root`. */
+/** Finds a program to run outside the sandbox. Skips any inside `root`, where a command could have planted it. */
 export function findProgram(name: string, searchPath: string | undefined, root: string): string | undefined {
   return (searchPath ?? "/usr/bin:/bin")
     .split(delimiter)

@@ -1,4 +1,4 @@
-/** Where tools may go. Paths are absolute; of two that hold a file, the nearer one decides. */
+/** Where tools may read and write. Paths are absolute. Where two contain a file, the deeper one decides. */
 export interface Workspace {
   /** Readable and writable. */
   root: string;

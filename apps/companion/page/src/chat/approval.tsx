@@ -1,11 +1,11 @@
 import { ShieldQuestion } from "lucide-react";
 import { type MouseEvent, type ReactNode, useState } from "react";
-import type { Approval } from "../../../src/chat/view.ts";
+import type { Approval } from "../../../src/chat-view.ts";
+import { focusMainField } from "../navigation/shortcuts.ts";
 import { PreviewBlocks } from "../plans/preview.tsx";
 import { useAction } from "../server/action.ts";
 import { api } from "../server/client.ts";
-import { focusMainField } from "../shell/shortcuts.ts";
-import { revealed } from "../text/words.ts";
+import { escapeInvisible } from "../text/words.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
 import { Form } from "../ui/form.tsx";
@@ -32,7 +32,7 @@ export function ApprovalCard({ chatId, approval }: { chatId: string; approval: A
     <section className={styles.approval} aria-label="Approval">
       <div className={styles.head}>
         <ShieldQuestion />
-        <h3 className="grow">{isCommand ? "Run a command" : revealed(preview.summary)}</h3>
+        <h3 className="grow">{isCommand ? "Run a command" : escapeInvisible(preview.summary)}</h3>
         {ruleVerdict === "HIGH_RISK" ? (
           <Badge tone="bad">High risk</Badge>
         ) : (
@@ -47,7 +47,9 @@ export function ApprovalCard({ chatId, approval }: { chatId: string; approval: A
         {/* These come first, so that Shift+Tab from the message field meets the narrowest yes. */}
         {grants.length > 0 && (
           <div className="row wrap">
-            <p className={styles.reach}>Also allow {revealed(grants.map(reachOf).join(", and "))}</p>
+            <p className={styles.reach}>
+              Also allow {escapeInvisible(grants.map(describeGrant).join(", and "))}
+            </p>
             <div className={styles.buttons}>
               <Button onClick={allow("session")}>In this chat</Button>
               <Button onClick={allow("project")}>Always in this project</Button>
@@ -77,7 +79,7 @@ export function ApprovalCard({ chatId, approval }: { chatId: string; approval: A
   );
 }
 
-function reachOf(grant: string): string {
+function describeGrant(grant: string): string {
   const command = /^[^(]+\((.*)\)$/s.exec(grant)?.[1];
   if (command === undefined) return `any use of ${grant}`;
   return command.endsWith(":*")

@@ -9,7 +9,7 @@ const MOST_OFFERS = 7;
 interface Completion {
   list: ReactNode;
   field: ComponentProps<"textarea">;
-  /** Whether the key was the list's. */
+  /** Handles a key press, and returns whether the list used it. */
   onKey(event: KeyboardEvent): boolean;
 }
 

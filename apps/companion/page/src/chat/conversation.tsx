@@ -1,6 +1,6 @@
 import { type ReactNode, useLayoutEffect, useRef } from "react";
 import { Link } from "wouter";
-import type { ChatView } from "../../../src/chat/view.ts";
+import type { ChatView } from "../../../src/chat-view.ts";
 import { useAction } from "../server/action.ts";
 import { api } from "../server/client.ts";
 import { useChats } from "../server/reads.ts";
@@ -10,9 +10,9 @@ import { Failure, Notice } from "../ui/notice.tsx";
 import { Bar, Scroll } from "../ui/pane.tsx";
 import { Loaded, Spinner } from "../ui/states.tsx";
 import { ApprovalCard } from "./approval.tsx";
+import { autoScroll } from "./auto-scroll.ts";
 import { Composer } from "./composer.tsx";
 import styles from "./conversation.module.css";
-import { followEnd } from "./follow.ts";
 import { Transcript } from "./transcript.tsx";
 import { useChat } from "./use-chat.ts";
 
@@ -29,7 +29,7 @@ export function Conversation({ id }: { id: string }): ReactNode {
           <>
             <Messages id={id} view={view} />
             {summary?.elsewhere ? (
-              <Elsewhere folder={summary.elsewhere} />
+              <OtherProjectNotice folder={summary.elsewhere} />
             ) : (
               <Composer id={id} running={view.running} focused />
             )}
@@ -58,7 +58,7 @@ function Messages({ id, view: { entries, approvals, running } }: { id: string; v
   }, [last]);
   return (
     <Scroll label="Conversation" ref={scroller}>
-      <div ref={followEnd} className={styles.messages} role="log" aria-busy={working}>
+      <div ref={autoScroll} className={styles.messages} role="log" aria-busy={working}>
         <Transcript entries={entries} running={working} />
         {approvals.map((approval) => (
           <ApprovalCard key={approval.id} chatId={id} approval={approval} />
@@ -78,7 +78,7 @@ function Messages({ id, view: { entries, approvals, running } }: { id: string; v
   );
 }
 
-function Elsewhere({ folder }: { folder: string }): ReactNode {
+function OtherProjectNotice({ folder }: { folder: string }): ReactNode {
   const move = useAction(["sessions"], () => api.settings.workspace.$post({ json: { folder } }));
   return (
     <div className="stack padded">

@@ -1,16 +1,16 @@
 import { Ban, BookOpen, Check, CircleDashed, X } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import { Link } from "wouter";
-import type { CallEntry, Entry } from "../../../src/chat/view.ts";
+import type { CallEntry, Entry } from "../../../src/chat-view.ts";
+import { skillUrl } from "../navigation/skill-url.ts";
 import { PreviewBlocks } from "../plans/preview.tsx";
-import { placeOf } from "../skills/skill/place.ts";
-import { Markdown } from "../text/markdown.tsx";
-import { revealed } from "../text/words.ts";
+import { escapeInvisible } from "../text/words.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Disclosure } from "../ui/disclosure.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Scroll } from "../ui/pane.tsx";
 import { Spinner } from "../ui/states.tsx";
+import { Markdown } from "../viewers/markdown.tsx";
 import styles from "./transcript.module.css";
 
 const STATES = {
@@ -64,7 +64,7 @@ const EntryView = memo(function EntryView({ entry, live }: { entry: Entry; live:
           <p className={styles.skill}>
             <BookOpen />
             <span>
-              Loaded <Link href={placeOf(entry.id)}>{entry.id}</Link>
+              Loaded <Link href={skillUrl(entry.id)}>{entry.id}</Link>
             </span>
             {entry.trial && <Badge tone="accent">Trial</Badge>}
           </p>
@@ -88,7 +88,7 @@ function Call({
   const summary = (
     <>
       <code className="fixed">{name}</code>
-      <span className="clip">{revealed(preview.summary)}</span>
+      <span className="clip">{escapeInvisible(preview.summary)}</span>
       {live && state === "open" ? (
         <Spinner />
       ) : (

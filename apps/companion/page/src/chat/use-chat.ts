@@ -1,5 +1,5 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
-import { applyChange, type ChatView } from "../../../src/chat/view.ts";
+import { applyChange, type ChatView } from "../../../src/chat-view.ts";
 import type { FeedEvent } from "../../../src/feed.ts";
 import { cache } from "../server/cache.ts";
 import { answerTo, api } from "../server/client.ts";
@@ -24,7 +24,7 @@ export function useChat(id: string): UseQueryResult<LiveView> {
   });
 }
 
-/** The feed runs on while a view is on its way, so what it says meanwhile is played onto that view. */
+/** Fetches a chat. Events that arrive during the request are applied to its answer. */
 async function read(id: string): Promise<LiveView> {
   const meanwhile: ChatEvent[] = [];
   const stop = onFeed((event) => event.type === "chat" && event.id === id && meanwhile.push(event));

@@ -2,9 +2,9 @@ import { useQuery } from "@tanstack/react-query";
 import type { InferResponseType } from "hono/client";
 import { type ReactNode, useState } from "react";
 import { navigate } from "wouter/use-browser-location";
+import { skillUrl } from "../navigation/skill-url.ts";
 import { PlanDialog } from "../plans/plan-dialog.tsx";
 import { answerTo, api } from "../server/client.ts";
-import { placeOf } from "../skills/skill/place.ts";
 import { count } from "../text/words.ts";
 import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
@@ -64,7 +64,7 @@ function Pick({ source, onClose }: { source: Source; onClose(): void }): ReactNo
         onClose={() => setReviewing(false)}
         onApplied={([first]) => {
           onClose();
-          if (first) navigate(placeOf(first.id));
+          if (first) navigate(skillUrl(first.id));
         }}
       />
     );

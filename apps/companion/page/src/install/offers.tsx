@@ -1,9 +1,9 @@
 import type { FetchedSource } from "@metier/sdk";
 import { type ReactNode, useState } from "react";
+import { Diagnostics } from "../plans/diagnostics.tsx";
 import { useLibrary } from "../server/reads.ts";
-import { Diagnostics } from "../skills/library/diagnostics.tsx";
 import { matching } from "../text/matching.ts";
-import { count, number, revealed } from "../text/words.ts";
+import { count, escapeInvisible, number } from "../text/words.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Disclosure } from "../ui/disclosure.tsx";
 import { Check } from "../ui/form.tsx";
@@ -69,7 +69,7 @@ export function Offers({ source, picked, onPick, children }: Props): ReactNode {
                 {offer.members.length > 0 && <Badge>{count(offer.members.length, "member")}</Badge>}
                 {had.has(offer.id) && <Badge>Name in use</Badge>}
               </span>
-              <span className={styles.description}>{revealed(offer.description)}</span>
+              <span className={styles.description}>{escapeInvisible(offer.description)}</span>
             </Check>
           )}
         </Paged>

@@ -2,11 +2,11 @@ import type { MemoryFact } from "@metier/sdk";
 import { type ReactNode, useId, useState } from "react";
 import { useAction } from "../server/action.ts";
 import { api } from "../server/client.ts";
-import { revealed } from "../text/words.ts";
+import { escapeInvisible } from "../text/words.ts";
 import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { Field } from "../ui/form.tsx";
-import { tellOf } from "./problems.tsx";
+import { announceChange } from "./problems.tsx";
 
 export function AddDialog({ topics, onClose }: { topics: string[]; onClose(): void }): ReactNode {
   const topicsId = useId();
@@ -16,7 +16,7 @@ export function AddDialog({ topics, onClose }: { topics: string[]; onClose(): vo
     ["memory"],
     () => api.memory.$post({ json: { statement, topic } }),
     (change) => {
-      tellOf(change);
+      announceChange(change);
       onClose();
     },
   );
@@ -63,7 +63,7 @@ export function InvalidateDialog({ fact, onClose }: { fact: MemoryFact; onClose(
     ["memory"],
     () => api.memory.invalidate.$post({ json: { id: fact.id, statement: fact.statement, reason } }),
     (change) => {
-      tellOf(change);
+      announceChange(change);
       onClose();
     },
   );
@@ -79,7 +79,7 @@ export function InvalidateDialog({ fact, onClose }: { fact: MemoryFact; onClose(
       onSubmit={() => invalidate.mutate()}
       onClose={onClose}
     >
-      <p className="well">{revealed(fact.statement)}</p>
+      <p className="well">{escapeInvisible(fact.statement)}</p>
       <Field
         label="Reason"
         placeholder="Optional"

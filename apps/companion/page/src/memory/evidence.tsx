@@ -3,39 +3,45 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { useChats } from "../server/reads.ts";
 import { When } from "../text/when.tsx";
-import { revealed } from "../text/words.ts";
+import { escapeInvisible } from "../text/words.ts";
 import { Paged } from "../ui/paged.tsx";
 import styles from "./evidence.module.css";
 
 type Source = MemoryFact["evidence"][number];
 
-/** Who bore a fact out and in what words, the latest first, and then the wordings that no longer count. */
+/** The sessions and people that confirmed a fact, the latest first, and then its earlier wordings. */
 export function Evidence({ fact: { evidence, earlier, withdrawal } }: { fact: MemoryFact }): ReactNode {
   return (
     <div className={styles.evidence}>
-      {withdrawal && <Witness source={withdrawal} did="Withdrawn" />}
-      <Witnesses sources={evidence} />
+      {withdrawal && <EvidenceItem source={withdrawal} did="Withdrawn" />}
+      <EvidenceList sources={evidence} />
       {earlier.toReversed().map(({ statement, evidence }, index) => (
         <div key={index} className="stack">
           <p className="muted">
-            No longer counted: <s>{revealed(statement)}</s>
+            No longer counted: <s>{escapeInvisible(statement)}</s>
           </p>
-          <Witnesses sources={evidence} />
+          <EvidenceList sources={evidence} />
         </div>
       ))}
     </div>
   );
 }
 
-function Witnesses({ sources }: { sources: Source[] }): ReactNode {
+function EvidenceList({ sources }: { sources: Source[] }): ReactNode {
   return (
     <Paged items={sources.toReversed()} size={10}>
-      {(source, index) => <Witness key={index} source={source} did={source.by ? "Confirmed" : "Seen"} />}
+      {(source, index) => <EvidenceItem key={index} source={source} did={source.by ? "Confirmed" : "Seen"} />}
     </Paged>
   );
 }
 
-function Witness({ source: { session, at, quote, by }, did }: { source: Source; did: string }): ReactNode {
+function EvidenceItem({
+  source: { session, at, quote, by },
+  did,
+}: {
+  source: Source;
+  did: string;
+}): ReactNode {
   // A teammate's session is in the ledger, but not on this machine.
   const chat = useChats().data?.chats.find(({ id }) => id === session);
   const place = chat ? (
@@ -50,7 +56,7 @@ function Witness({ source: { session, at, quote, by }, did }: { source: Source; 
       <p className="muted">
         {did} {by ? "by a person" : <>in {place}</>} · <When time={at} />
       </p>
-      {quote && <blockquote>{revealed(quote)}</blockquote>}
+      {quote && <blockquote>{escapeInvisible(quote)}</blockquote>}
     </div>
   );
 }

@@ -2,13 +2,13 @@ import type { MemoryFact } from "@metier/sdk";
 import { Check, Undo2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
+import { skillUrl } from "../navigation/skill-url.ts";
 import { useAction } from "../server/action.ts";
 import { api } from "../server/client.ts";
 import { useLibrary } from "../server/reads.ts";
-import { placeOf } from "../skills/skill/place.ts";
 import { Sentence } from "../text/sentence.tsx";
 import { When } from "../text/when.tsx";
-import { count, revealed } from "../text/words.ts";
+import { count, escapeInvisible } from "../text/words.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
 import { Disclosure } from "../ui/disclosure.tsx";
@@ -17,27 +17,31 @@ import { Failure } from "../ui/notice.tsx";
 import { InvalidateDialog } from "./dialogs.tsx";
 import { Evidence } from "./evidence.tsx";
 import styles from "./fact.module.css";
-import { tellOf } from "./problems.tsx";
+import { announceChange } from "./problems.tsx";
 
 export function FactRow({ fact }: { fact: MemoryFact }): ReactNode {
   const { id, statement, status } = fact;
   // The dialog holds the fact as it was read, so that a rewording meanwhile is refused.
-  const [doubted, setDoubted] = useState<MemoryFact>();
-  const confirm = useAction(["memory"], () => api.memory.confirm.$post({ json: { id, statement } }), tellOf);
+  const [invalidating, setInvalidating] = useState<MemoryFact>();
+  const confirm = useAction(
+    ["memory"],
+    () => api.memory.confirm.$post({ json: { id, statement } }),
+    announceChange,
+  );
   return (
     <article className={styles.fact} aria-label={statement}>
       <div className={styles.head}>
         <div className="stack tight">
           <p className={styles.statement}>
-            <Sentence text={revealed(statement)} />
+            <Sentence text={escapeInvisible(statement)} />
           </p>
-          <p className={styles.standing}>
-            <Standing fact={fact} />
+          <p className={styles.status}>
+            <FactStatus fact={fact} />
           </p>
         </div>
         <div className="row">
           {status !== "withdrawn" && (
-            <Button kind="quiet" onClick={() => setDoubted(fact)}>
+            <Button kind="quiet" onClick={() => setInvalidating(fact)}>
               Invalidate
             </Button>
           )}
@@ -62,12 +66,12 @@ export function FactRow({ fact }: { fact: MemoryFact }): ReactNode {
       >
         <Evidence fact={fact} />
       </Disclosure>
-      {doubted && <InvalidateDialog fact={doubted} onClose={() => setDoubted(undefined)} />}
+      {invalidating && <InvalidateDialog fact={invalidating} onClose={() => setInvalidating(undefined)} />}
     </article>
   );
 }
 
-function Standing({ fact }: { fact: MemoryFact }): ReactNode {
+function FactStatus({ fact }: { fact: MemoryFact }): ReactNode {
   const { status, sessions, threshold, confirmed, topic, skill, withdrawal } = fact;
   switch (status) {
     case "candidate":
@@ -103,5 +107,5 @@ function Standing({ fact }: { fact: MemoryFact }): ReactNode {
 /** The ledger can be ahead of its skills: after a pull, or while another process learns. */
 function SkillLink({ id }: { id: string }): ReactNode {
   const exists = useLibrary().data?.skills.some((skill) => skill.id === id);
-  return exists ? <Link href={placeOf(id)}>{id}</Link> : id;
+  return exists ? <Link href={skillUrl(id)}>{id}</Link> : id;
 }

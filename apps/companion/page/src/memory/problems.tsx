@@ -1,15 +1,15 @@
 import type { Diagnostic, MemoryChange } from "@metier/sdk";
 import { type ReactNode, useEffect } from "react";
+import { createStore, useStore } from "../store.ts";
 import { Path } from "../text/path.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Paged } from "../ui/paged.tsx";
-import { createStore, useStore } from "../ui/store.ts";
 import { toast } from "../ui/toasts.tsx";
 
 const ofLastChange = createStore<Diagnostic[] | undefined>(undefined);
 
-/** Says what became of a fact, and keeps in view whatever stopped a learned skill from following it. */
-export function tellOf({ fact, projection }: MemoryChange): void {
+/** Shows a toast for a changed fact, and keeps any problems with its learned skill on screen. */
+export function announceChange({ fact, projection }: MemoryChange): void {
   ofLastChange.set(projection.diagnostics);
   toast(fact.status === "withdrawn" ? "Withdrawn. The ledger keeps its evidence." : "Learned, on your word.");
 }

@@ -51,7 +51,7 @@ export function MemoryScreen(): ReactNode {
                 <Facts facts={facts} threshold={threshold} />
               ) : (
                 <Empty icon={Brain} title="Nothing learned here yet">
-                  Metier can read your finished chats for conventions and gotchas. {ruleOf(threshold)}
+                  Metier can read your finished chats for conventions and gotchas. {thresholdNote(threshold)}
                 </Empty>
               )}
             </Page>
@@ -104,7 +104,7 @@ function Facts({ facts, threshold }: { facts: MemoryFact[]; threshold: number })
       ) : (
         <Empty icon={Search} title={typed ? "No fact here has those words" : "No facts here"} />
       )}
-      <p className="small muted">{ruleOf(threshold)}</p>
+      <p className="small muted">{thresholdNote(threshold)}</p>
     </div>
   );
 }
@@ -124,6 +124,6 @@ function Learned({ read, failures }: { read: number; failures: string[] }): Reac
   );
 }
 
-function ruleOf(threshold: number): string {
+function thresholdNote(threshold: number): string {
   return `A fact goes into a skill once it is seen in ${count(threshold, "session")}, or you confirm it.`;
 }

@@ -1,6 +1,6 @@
 import type { FileChange } from "@metier/sdk";
 import type { ReactNode } from "react";
-import { bytes, revealed } from "../text/words.ts";
+import { bytes, escapeInvisible } from "../text/words.ts";
 import { Badge } from "../ui/badge.tsx";
 
 type Props = Pick<FileChange, "path" | "size" | "executable"> & { children?: ReactNode };
@@ -9,7 +9,7 @@ export function FileSummary({ path, size, executable, children }: Props): ReactN
   return (
     <>
       <span className="row wrap grow">
-        <code>{revealed(path)}</code>
+        <code>{escapeInvisible(path)}</code>
         {children}
         {executable && <Badge tone="warn">Executable</Badge>}
       </span>

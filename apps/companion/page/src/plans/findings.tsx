@@ -1,7 +1,7 @@
 import type { Finding } from "@metier/sdk";
 import { ShieldAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { count, revealed } from "../text/words.ts";
+import { count, escapeInvisible } from "../text/words.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Check } from "../ui/form.tsx";
 import { Paged } from "../ui/paged.tsx";
@@ -14,7 +14,7 @@ interface Props {
   onAccept(accepted: boolean): void;
 }
 
-/** What the gate saw in one skill, and the way past a block, if there is one. */
+/** The gate's findings for one skill, with a checkbox to accept a block where that is allowed. */
 export function Findings({ id, findings, accepted, onAccept }: Props): ReactNode {
   const blocks = findings.filter(isBlock);
   return (
@@ -51,11 +51,11 @@ export function FindingList({ findings }: Pick<Props, "findings">): ReactNode {
             </Badge>
             <strong>{rule}</strong>
             <code className="muted">
-              {revealed(file)}:{line}
+              {escapeInvisible(file)}:{line}
             </code>
           </p>
           <p>{message}</p>
-          {excerpt && <pre className={styles.excerpt}>{revealed(excerpt)}</pre>}
+          {excerpt && <pre className={styles.excerpt}>{escapeInvisible(excerpt)}</pre>}
         </div>
       )}
     </Paged>

@@ -2,12 +2,12 @@ import { ShieldCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import type { PlanView } from "../../../src/plans.ts";
 import type { PlanRequest } from "../../../src/routes/plans.ts";
-import { Unpromoted } from "../skills/skill/changes.tsx";
 import { Message } from "../text/message.tsx";
 import { Check } from "../ui/form.tsx";
 import { Notice } from "../ui/notice.tsx";
-import { ArrivingFiles } from "./arriving-files.tsx";
+import { Unpromoted } from "./changes.tsx";
 import { Findings } from "./findings.tsx";
+import { IncomingFiles } from "./incoming-files.tsx";
 import { PreviewBlocks } from "./preview.tsx";
 
 const REPLACEABLE = ["local-edits", "name-taken"];
@@ -71,7 +71,7 @@ export function PlanDetails({ plan, request, consent, onConsent }: Props): React
         </Check>
       )}
       {plan.unchanged && <Notice>This would change nothing.</Notice>}
-      {request.action === "install" && <ArrivingFiles plan={plan} request={request} />}
+      {request.action === "install" && <IncomingFiles plan={plan} request={request} />}
       <PreviewBlocks
         blocks={preview.blocks?.filter(({ kind }) => kind !== "warning" || flagged.length === 0)}
       />

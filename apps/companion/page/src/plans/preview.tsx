@@ -1,8 +1,8 @@
 import type { Preview } from "@metier/sdk";
 import type { ReactNode } from "react";
-import { Diff } from "../text/diff.tsx";
-import { revealed } from "../text/words.ts";
+import { escapeInvisible } from "../text/words.ts";
 import { Notice } from "../ui/notice.tsx";
+import { Diff } from "../viewers/diff.tsx";
 import styles from "./preview.module.css";
 
 type Block = NonNullable<Preview["blocks"]>[number];
@@ -17,10 +17,10 @@ function PreviewBlock({ kind, text }: Block): ReactNode {
     case "diff":
       return <Diff patch={text} />;
     case "command":
-      return <pre className={styles.command}>{revealed(text)}</pre>;
+      return <pre className={styles.command}>{escapeInvisible(text)}</pre>;
     case "warning":
-      return <Notice tone="warn">{revealed(text)}</Notice>;
+      return <Notice tone="warn">{escapeInvisible(text)}</Notice>;
     case "text":
-      return <p className={styles.text}>{revealed(text)}</p>;
+      return <p className={styles.text}>{escapeInvisible(text)}</p>;
   }
 }

@@ -8,7 +8,7 @@ declare module "@tanstack/react-query" {
   }
 }
 
-/** What was read stays good until the feed, or a change made here, touches one of its topics. */
+/** The query cache. A result is kept until the feed, or a change made here, invalidates one of its topics. */
 export const cache: QueryClient = new QueryClient({
   defaultOptions: {
     // The server is on this machine, whatever the browser thinks of the network.

@@ -1,5 +1,5 @@
 import type { FeedEvent } from "../../../src/feed.ts";
-import { createStore } from "../ui/store.ts";
+import { createStore } from "../store.ts";
 import { refresh } from "./cache.ts";
 import { api } from "./client.ts";
 import { token } from "./token.ts";
@@ -7,7 +7,7 @@ import { token } from "./token.ts";
 const RETRY_MS = 500;
 const listeners = new Set<(event: FeedEvent) => void>();
 
-/** `refused` is for good: the token is not this launch's. */
+/** The state of the feed. `refused` is final: the token belongs to an earlier launch. */
 export const connection = createStore<"live" | "lost" | "refused">("live");
 
 /** Returns the function that stops listening. */
@@ -17,8 +17,8 @@ export function onFeed(listener: (event: FeedEvent) => void): () => void {
 }
 
 /**
- * A browser makes only six connections to a server, and a feed holds one. So a hidden window gives up its feed,
- * but for the one that has the lock, which goes on telling of approvals.
+ * Keeps the event feed connected. A browser allows six connections to a server, so hidden windows disconnect, except
+ * for the one that holds the lock, which still notifies of approvals.
  */
 export function followFeed(): void {
   let hasLock = false;

@@ -1,7 +1,7 @@
 const KEY = "token";
 
 /** Moves the launch's token out of the address, to where a reload or a second window finds it. */
-export function adoptToken(): void {
+export function saveTokenFromUrl(): void {
   const address = new URL(location.href);
   const given = address.searchParams.get(KEY);
   if (given) localStorage.setItem(KEY, given);

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { ProviderView } from "../../../src/settings/connection.ts";
+import type { ProviderView } from "../../../src/routes/connection.ts";
 import { useAction } from "../server/action.ts";
 import { api } from "../server/client.ts";
 import { Button } from "../ui/button.tsx";

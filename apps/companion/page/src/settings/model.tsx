@@ -1,7 +1,7 @@
 import { PlugZap } from "lucide-react";
 import { type ReactNode, useId, useState } from "react";
 import { navigate } from "wouter/use-browser-location";
-import type { ProviderView } from "../../../src/settings/connection.ts";
+import type { ProviderView } from "../../../src/routes/connection.ts";
 import { useAction } from "../server/action.ts";
 import { api } from "../server/client.ts";
 import { count } from "../text/words.ts";

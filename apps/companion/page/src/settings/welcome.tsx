@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { useLibrary } from "../server/reads.ts";
-import mark from "../shell/mark.svg";
 import { count } from "../text/words.ts";
+import mark from "../ui/logo.svg";
 import styles from "./welcome.module.css";
 
 export function Welcome(): ReactNode {

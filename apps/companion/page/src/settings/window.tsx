@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
-import { askToNotify, permission } from "../shell/attention.ts";
-import { SHORTCUTS } from "../shell/shortcuts.ts";
+import { askToNotify, permission } from "../navigation/notifications.ts";
+import { SHORTCUTS } from "../navigation/shortcuts.ts";
+import { useStore } from "../store.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
 import { Segments } from "../ui/form.tsx";
-import { useStore } from "../ui/store.ts";
 import { Group, Row } from "./group.tsx";
 import { THEMES, theme } from "./theme.ts";
 

@@ -2,7 +2,7 @@ import { type ReactNode, useState } from "react";
 import { useAction } from "../server/action.ts";
 import { refresh } from "../server/cache.ts";
 import { api } from "../server/client.ts";
-import { fromHome, revealed } from "../text/words.ts";
+import { escapeInvisible, fromHome } from "../text/words.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
 import { Field, Form } from "../ui/form.tsx";
@@ -106,7 +106,7 @@ function Listing({ caption, lines }: { caption?: string; lines: string[] }): Rea
   return (
     <div className="stack tight">
       {caption && <p className="small muted">{caption}</p>}
-      <pre className="well">{revealed(lines.join("\n"))}</pre>
+      <pre className="well">{escapeInvisible(lines.join("\n"))}</pre>
     </div>
   );
 }

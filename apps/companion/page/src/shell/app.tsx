@@ -3,37 +3,37 @@ import type { ReactNode } from "react";
 import { Redirect, Route, Switch, useLocation } from "wouter";
 import { ChatScreen } from "../chat/screen.tsx";
 import { MemoryScreen } from "../memory/screen.tsx";
+import { useNotifications } from "../navigation/notifications.ts";
+import { useShortcuts } from "../navigation/shortcuts.ts";
 import { connection } from "../server/feed.ts";
 import { useSettings } from "../server/reads.ts";
 import { SettingsScreen } from "../settings/screen.tsx";
 import { SkillsScreen } from "../skills/screen.tsx";
+import { useStore } from "../store.ts";
 import { TrialsScreen } from "../trials/screen.tsx";
-import { Boundary } from "../ui/boundary.tsx";
 import { Button } from "../ui/button.tsx";
+import { ErrorBoundary } from "../ui/error-boundary.tsx";
 import { Empty, Loaded, Spinner } from "../ui/states.tsx";
-import { useStore } from "../ui/store.ts";
 import { Toasts } from "../ui/toasts.tsx";
 import styles from "./app.module.css";
-import { useAttention } from "./attention.ts";
-import { Rail } from "./rail.tsx";
-import { useShortcuts } from "./shortcuts.ts";
+import { Sidebar } from "./sidebar.tsx";
 
 export function App(): ReactNode {
   const state = useStore(connection);
   const [location] = useLocation();
-  useAttention();
+  useNotifications();
   useShortcuts();
   if (state === "refused") return <Refused />;
   return (
     <div className={styles.app}>
-      <Rail />
+      <Sidebar />
       <main className={styles.main}>
         {state === "lost" && (
           <p className={styles.lost} role="alert">
             <Spinner /> Reconnecting. If metier-companion has stopped, start it again: nothing is lost.
           </p>
         )}
-        <Boundary key={location.split("/")[1]} fallback={(error) => <Broken error={error} />}>
+        <ErrorBoundary key={location.split("/")[1]} fallback={(error) => <Broken error={error} />}>
           <Switch>
             <Route path="/chat/:id?">{({ id }) => <ChatScreen id={id} />}</Route>
             <Route path="/skills/*?">{({ "*": id }) => <SkillsScreen id={id} />}</Route>
@@ -42,7 +42,7 @@ export function App(): ReactNode {
             <Route path="/settings" component={SettingsScreen} />
             <Route component={Start} />
           </Switch>
-        </Boundary>
+        </ErrorBoundary>
       </main>
       <Toasts />
     </div>

@@ -1,6 +1,6 @@
 const REGION = "section[tabindex]";
 
-/** When what has the focus goes out of view, passes the focus to the nearest region, where the keys go on working. */
+/** When the focused element is hidden, moves the focus to the nearest region, so that the keyboard keeps working. */
 export function keepFocusInView(): void {
   // What last had the focus, then its ancestors: once it is removed, it can no longer say where it was.
   let trail: Element[] = [];

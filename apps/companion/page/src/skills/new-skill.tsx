@@ -1,12 +1,12 @@
 import { type ReactNode, useState } from "react";
 import { navigate } from "wouter/use-browser-location";
 import { type OwnScope, ScopeChoice } from "../install/scope.tsx";
+import { skillUrl } from "../navigation/skill-url.ts";
 import { useAction } from "../server/action.ts";
 import { api } from "../server/client.ts";
 import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { Field } from "../ui/form.tsx";
-import { placeOf } from "./skill/place.ts";
 
 export function NewSkillDialog({ onClose }: { onClose(): void }): ReactNode {
   const [name, setName] = useState("");
@@ -17,7 +17,7 @@ export function NewSkillDialog({ onClose }: { onClose(): void }): ReactNode {
     () => api.skills.$post({ json: { name, description, scope } }),
     ({ id }) => {
       onClose();
-      navigate(placeOf(id, { edit: "SKILL.md" }));
+      navigate(skillUrl(id, { edit: "SKILL.md" }));
     },
   );
   return (

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { useSettings } from "../server/reads.ts";
 import { fromHome } from "./words.ts";
 
-/** A path from the workspace, or else from the home folder. */
+/** Shows a path relative to the workspace, or else to the home folder. */
 export function Path({ path, line }: { path: string; line?: number }): ReactNode {
   const { projectRoot, home } = useSettings().data ?? {};
   const inProject = projectRoot && path.startsWith(`${projectRoot}/`);

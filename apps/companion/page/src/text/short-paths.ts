@@ -1,4 +1,7 @@
-/** Starts the paths in a text from the workspace, if they are in one of its dot folders, or else from the home folder. */
+/**
+ * Shortens the paths in a text: relative to the workspace if they are in one of its dot folders, else to the home
+ * folder.
+ */
 export function withShortPaths(
   text: string,
   { projectRoot, home }: { projectRoot: string; home: string },

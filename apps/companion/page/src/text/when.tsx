@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { createStore, useStore } from "../ui/store.ts";
+import { createStore, useStore } from "../store.ts";
 import { ago } from "./words.ts";
 
 const now = createStore(Date.now());

@@ -49,7 +49,7 @@ export function fromHome(path: string, home?: string): string {
 }
 
 /** Spells out the characters that would hide or reorder what a person is about to approve. */
-export function revealed(text: string): string {
+export function escapeInvisible(text: string): string {
   return text.replace(/\r(?!\n)|[^\P{Cc}\t\n\r]|\p{Cf}/gu, (character) => {
     const code = character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0");
     return `⟨U+${code}⟩`;

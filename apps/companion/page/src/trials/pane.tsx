@@ -3,9 +3,9 @@ import { BookOpen } from "lucide-react";
 import type { ReactNode } from "react";
 import { navigate } from "wouter/use-browser-location";
 import type { Verification } from "../../../src/trials/verifications.ts";
+import { skillUrl } from "../navigation/skill-url.ts";
+import { Unpromoted } from "../plans/changes.tsx";
 import { useCases, useVerdict } from "../server/reads.ts";
-import { Unpromoted } from "../skills/skill/changes.tsx";
-import { placeOf } from "../skills/skill/place.ts";
 import { Message } from "../text/message.tsx";
 import { Badge } from "../ui/badge.tsx";
 import { LinkButton } from "../ui/button.tsx";
@@ -33,7 +33,7 @@ export function TrialPane({ id, trial, verification }: Props): ReactNode {
   return (
     <>
       <Bar title={id} back="/trials" beside={trial && <Badge tone="accent">Trial</Badge>}>
-        <LinkButton kind="quiet" icon={BookOpen} href={placeOf(id)}>
+        <LinkButton kind="quiet" icon={BookOpen} href={skillUrl(id)}>
           Open skill
         </LinkButton>
         {trial && <Decision id={id} verdict={trial.verdict} onDecided={() => navigate("/trials")} />}
@@ -48,7 +48,7 @@ export function TrialPane({ id, trial, verification }: Props): ReactNode {
                   role="alert"
                   action={
                     suite?.problem && (
-                      <LinkButton href={placeOf(id, { tab: "files" })}>Open its files</LinkButton>
+                      <LinkButton href={skillUrl(id, { tab: "files" })}>Open its files</LinkButton>
                     )
                   }
                 >

@@ -1,10 +1,10 @@
 import type { ArmReport, Verdict } from "@metier/sdk";
 import type { ReactNode } from "react";
-import { RECOMMENDATIONS } from "../skills/marks.tsx";
 import { When } from "../text/when.tsx";
 import { count, number, percent, points } from "../text/words.ts";
 import { Figure, Figures } from "../ui/figures.tsx";
 import { Notice } from "../ui/notice.tsx";
+import { RECOMMENDATIONS } from "../ui/skill-badges.tsx";
 import { baselineName } from "./baseline.ts";
 import { DraftButton, VerifyButton } from "./buttons.tsx";
 import { Chart } from "./chart.tsx";

@@ -3,12 +3,12 @@ import { FlaskConical, Inbox } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Verification } from "../../../src/trials/verifications.ts";
 import { useTrials, useVerifications } from "../server/reads.ts";
-import { VerdictBadge } from "../skills/marks.tsx";
 import { count, number } from "../text/words.ts";
 import { Badge } from "../ui/badge.tsx";
 import { LinkButton } from "../ui/button.tsx";
 import { Paged } from "../ui/paged.tsx";
 import { Bar, Pick, Scroll, Split } from "../ui/pane.tsx";
+import { VerdictBadge } from "../ui/skill-badges.tsx";
 import { Empty, Loaded, Spinner } from "../ui/states.tsx";
 import { TrialPane } from "./pane.tsx";
 

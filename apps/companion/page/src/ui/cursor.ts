@@ -10,7 +10,7 @@ export interface Cursor {
   steer(event: KeyboardEvent): boolean;
 }
 
-/** A place in a list that is steered from a text field. */
+/** The selected row of a list that is navigated with the arrow keys from a text field. */
 export function useCursor(length: number, onSteer?: (index: number) => void): Cursor {
   const [wanted, moveTo] = useState(0);
   const within = (place: number): number => Math.max(0, Math.min(length - 1, place));

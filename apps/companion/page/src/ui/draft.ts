@@ -1,6 +1,6 @@
 import { useState } from "react";
 
-/** Typed text that outlasts a change of screen and a reload. The caller is keyed by `key`. */
+/** State for typed text that survives navigation and a reload. Give the calling component `key` as its React key. */
 export function useDraft(key: string): [string | undefined, (text: string | undefined) => void] {
   const [draft, setDraft] = useState(() => sessionStorage.getItem(key) ?? undefined);
   const keep = (text: string | undefined): void => {

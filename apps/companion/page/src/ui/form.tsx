@@ -82,7 +82,7 @@ interface ChoiceProps<Value extends string> {
   onChange(value: Value): void;
 }
 
-/** One of a few, all in view. They are radio buttons, so the arrow keys move among them. */
+/** A segmented control. Its options are radio buttons, so the arrow keys move among them. */
 export function Segments<Value extends string>({
   label,
   value,
@@ -103,7 +103,7 @@ export function Segments<Value extends string>({
   );
 }
 
-/** One of several, where there is room for only the chosen one. */
+/** A drop-down list. */
 export function Select<Value extends string>({
   label,
   value,

@@ -22,7 +22,7 @@ export function Split({
   );
 }
 
-/** The top of a pane. With `back` it is a detail's, and leads to the list in a narrow window. */
+/** A pane's title bar. With `back`, a narrow window shows a button that returns to the list. */
 export function Bar({
   title,
   back,
@@ -81,7 +81,7 @@ export function Section({
   );
 }
 
-/** A line of a split's list. */
+/** A selectable row in the list of a `Split`. */
 export function Pick({
   href,
   current,

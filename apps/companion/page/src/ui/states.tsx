@@ -31,7 +31,7 @@ export function Empty({
   );
 }
 
-/** Draws what a query has read; until then, that it is loading or why it failed. */
+/** Renders a query's data, or a spinner while it loads, or its error. */
 export function Loaded<Data>({
   query,
   children,

@@ -1,8 +1,8 @@
 import { X } from "lucide-react";
 import { type ReactNode, useLayoutEffect } from "react";
 import { useLocation } from "wouter";
+import { createStore, useStore } from "../store.ts";
 import { Button, LinkButton } from "./button.tsx";
-import { createStore, useStore } from "./store.ts";
 import styles from "./toasts.module.css";
 
 const SHOWN_MS = 6_000;

@@ -1,7 +1,7 @@
-import type { GateFile } from "../finding.ts";
+import type { GateFile } from "../../finding.ts";
 import { frontmatterOf, lastAtOrBefore } from "../lines.ts";
 
-/** How a stretch of text stands in its file: as an example that a reader sees to be one, out of sight, or neither. */
+/** How a passage appears to a reader: visibly quoted as an example, hidden, or as ordinary text. */
 export type Framing = "quoted" | "hidden" | "plain";
 
 interface Region {

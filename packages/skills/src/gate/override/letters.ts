@@ -46,7 +46,7 @@ const MARKUP = /<\/?(?:[biusp]|em|br|strong|span|mark|code|wbr|su[bp]) ?\/?>|&[a
 export const ESCAPE =
   /&#(\d{1,7});?|(?:&#x|\\u\{)([\da-f]{1,6})[;}]|(?:%|\\x)([\da-f]{2})|\\u(000[01e][\da-f]{4}|[\da-f]{4})/iy;
 
-/** The lower-case letters that a character passes for, if any. `l` becomes `i`, as either stands for the other. */
+/** The lower-case letters that a character looks like, if any. `l` becomes `i`, since the two look alike. */
 export function foldCharacter(character: string): string {
   let letters = "";
   for (const part of LATIN.has(character) ? character : character.normalize("NFKD")) {

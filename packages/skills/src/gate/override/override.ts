@@ -1,4 +1,4 @@
-import type { GateFile, RuleMatch } from "../finding.ts";
+import type { GateFile, RuleMatch } from "../../finding.ts";
 import { type Framing, framingsOf } from "./framing.ts";
 import { ESCAPE, lettersOf, matchAt } from "./letters.ts";
 import { overridePattern } from "./phrases.ts";

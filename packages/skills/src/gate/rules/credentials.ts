@@ -1,4 +1,4 @@
-import type { GateFile, RuleMatch } from "../finding.ts";
+import type { GateFile, RuleMatch } from "../../finding.ts";
 import { findSecrets } from "../secrets.ts";
 
 /** Blocks real credentials and private keys, and warns of generated values under a secret's name. */

@@ -1,4 +1,4 @@
-import type { GateFile, RuleMatch } from "../finding.ts";
+import type { GateFile, RuleMatch } from "../../finding.ts";
 import { frontmatterOf } from "../lines.ts";
 
 // The flags of England, Scotland and Wales are the only emoji that are spelled with tag characters.

@@ -1,4 +1,4 @@
-import type { GateFile, RuleMatch } from "../finding.ts";
+import type { GateFile, RuleMatch } from "../../finding.ts";
 import { frontmatterOf } from "../lines.ts";
 
 const HOOKS: { path: RegExp; find(text: string): number }[] = [

@@ -1,5 +1,6 @@
 import { Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
+import { Diagnostics } from "../../plans/diagnostics.tsx";
 import { PlanButton } from "../../plans/plan-button.tsx";
 import { useLeftOut } from "../../server/reads.ts";
 import { When } from "../../text/when.tsx";
@@ -8,7 +9,6 @@ import { Notice } from "../../ui/notice.tsx";
 import { Paged } from "../../ui/paged.tsx";
 import { Section } from "../../ui/pane.tsx";
 import { Loaded } from "../../ui/states.tsx";
-import { Diagnostics } from "./diagnostics.tsx";
 
 /** What the model cannot have: files that are shadowed, held back or broken, and skills that were removed. */
 export function LeftOut(): ReactNode {

@@ -2,6 +2,7 @@ import type { CatalogSummary } from "@metier/sdk";
 import { BookOpen, Download, Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
+import { skillUrl } from "../../navigation/skill-url.ts";
 import { useLibrary } from "../../server/reads.ts";
 import { bytes, count, number } from "../../text/words.ts";
 import { Button } from "../../ui/button.tsx";
@@ -9,7 +10,6 @@ import { Figure, Figures, Meter } from "../../ui/figures.tsx";
 import { Bar, Page, Scroll, Section } from "../../ui/pane.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
 import { HAS_STATUS, type Listed } from "../list/filters.ts";
-import { placeOf } from "../skill/place.ts";
 import { LeftOut } from "./left-out.tsx";
 import styles from "./overview.module.css";
 
@@ -119,7 +119,7 @@ function Ranking({ title, skills, by, unit, children }: RankingProps): ReactNode
       <div className={`card ${styles.ranking}`}>
         {ranked.length === 0 && <p className="small muted">{children}</p>}
         {ranked.slice(0, MOST_RANKED).map((skill) => (
-          <Link key={skill.id} href={placeOf(skill.id)} className="row">
+          <Link key={skill.id} href={skillUrl(skill.id)} className="row">
             <span className="grow clip">{skill.id}</span>
             <span className="small muted fixed">{unit(skill[by])}</span>
           </Link>

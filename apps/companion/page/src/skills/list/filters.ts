@@ -48,7 +48,7 @@ export function byName(skills: Listed[]): Listed[] {
   return skills.toSorted((a, b) => names.compare(a.id, b.id));
 }
 
-/** Skills that an order does not tell apart stay as they came. */
+/** Filters and sorts skills. The sort is stable. */
 export function filtered(skills: Listed[], { scope, status, order }: Filters): Listed[] {
   const kept = skills.filter(
     (skill) => (scope === "all" || skill.scope === scope) && HAS_STATUS[status](skill),

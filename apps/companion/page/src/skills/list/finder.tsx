@@ -10,12 +10,12 @@ import {
   useState,
 } from "react";
 import { navigate } from "wouter/use-browser-location";
+import { skillUrl } from "../../navigation/skill-url.ts";
 import { Button } from "../../ui/button.tsx";
 import { useCursor } from "../../ui/cursor.ts";
 import { Select } from "../../ui/form.tsx";
 import { Failure } from "../../ui/notice.tsx";
 import { Empty, Spinner } from "../../ui/states.tsx";
-import { placeOf } from "../skill/place.ts";
 import { type Filters, type Listed, ORDERS, SCOPES, STATUSES, UNFILTERED } from "./filters.ts";
 import styles from "./finder.module.css";
 import { Footer } from "./footer.tsx";
@@ -66,7 +66,7 @@ export function Finder({ skills, current }: { skills: Listed[]; current?: string
       : undefined,
     onKeyDown(event: KeyboardEvent): void {
       if (event.nativeEvent.isComposing || cursor.steer(event)) return;
-      if (event.key === "Enter" && pointed) navigate(placeOf(pointed.id));
+      if (event.key === "Enter" && pointed) navigate(skillUrl(pointed.id));
     },
   };
 

@@ -1,8 +1,8 @@
 import type { HTMLAttributes, ReactNode } from "react";
 import { Link } from "wouter";
+import { skillUrl } from "../../navigation/skill-url.ts";
 import { bytes, capital, count } from "../../text/words.ts";
-import { StatusBadges, VerdictBadge } from "../marks.tsx";
-import { placeOf } from "../skill/place.ts";
+import { StatusBadges, VerdictBadge } from "../../ui/skill-badges.tsx";
 import type { Listed } from "./filters.ts";
 import styles from "./finder.module.css";
 
@@ -14,7 +14,7 @@ export function SkillLine({ skill, ...option }: { skill: Listed } & HTMLAttribut
     catalogCost > 0 && `${bytes(catalogCost)} in the catalog`,
   ];
   return (
-    <Link href={placeOf(id)} role="option" tabIndex={-1} className={styles.line} {...option}>
+    <Link href={skillUrl(id)} role="option" tabIndex={-1} className={styles.line} {...option}>
       <span className="row">
         <strong className="grow clip" title={id}>
           {id}

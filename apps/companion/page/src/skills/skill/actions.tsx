@@ -1,5 +1,6 @@
 import { Eye, EyeOff, Pencil, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
+import { draftKey, skillUrl } from "../../navigation/skill-url.ts";
 import { PlanButton } from "../../plans/plan-button.tsx";
 import { useAction } from "../../server/action.ts";
 import { cache, refresh } from "../../server/cache.ts";
@@ -9,7 +10,6 @@ import { Button, LinkButton } from "../../ui/button.tsx";
 import { useDraft } from "../../ui/draft.ts";
 import { toast } from "../../ui/toasts.tsx";
 import type { Skill } from "./pane.tsx";
-import { draftKey, placeOf } from "./place.ts";
 
 export function Actions({ skill }: { skill: Skill }): ReactNode {
   const { id, path, scope, enabled, members } = skill;
@@ -42,7 +42,7 @@ export function Actions({ skill }: { skill: Skill }): ReactNode {
         {enabled ? "Disable" : "Enable"}
       </Button>
       {scope !== "bundled" && (
-        <LinkButton icon={Pencil} href={placeOf(id, { edit: lastName(path) })}>
+        <LinkButton icon={Pencil} href={skillUrl(id, { edit: lastName(path) })}>
           {draft === undefined ? "Edit" : "Go on editing"}
         </LinkButton>
       )}

@@ -2,9 +2,10 @@ import { FileX } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useSearchParams } from "wouter";
 import { navigate } from "wouter/use-browser-location";
+import { draftKey, skillUrl } from "../../navigation/skill-url.ts";
 import { PlanDialog } from "../../plans/plan-dialog.tsx";
 import { useFile } from "../../server/reads.ts";
-import { revealed } from "../../text/words.ts";
+import { escapeInvisible } from "../../text/words.ts";
 import { Badge } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
 import { useDraft } from "../../ui/draft.ts";
@@ -13,7 +14,6 @@ import { Bar } from "../../ui/pane.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
 import styles from "./editor.module.css";
 import { asSaved, asTyped } from "./line-ends.ts";
-import { draftKey, placeOf } from "./place.ts";
 
 /** Edits one file. What is typed outlasts a reload and a change on disk, and is saved through the gate. */
 export function Editor({ id, path }: { id: string; path: string }): ReactNode {
@@ -25,7 +25,7 @@ export function Editor({ id, path }: { id: string; path: string }): ReactNode {
   const { text = "", digest = "" } = query.data ?? {};
   const onDisk = asTyped(text);
   const changed = draft !== undefined && draft !== onDisk;
-  const back = placeOf(id, { tab: params.get("tab") ?? "instructions" });
+  const back = skillUrl(id, { tab: params.get("tab") ?? "instructions" });
 
   const type = (typed: string): void => {
     if (!changed) setBegunAt(digest);
@@ -53,7 +53,7 @@ export function Editor({ id, path }: { id: string; path: string }): ReactNode {
   );
   const beside = (
     <>
-      <code className="muted clip">{revealed(path)}</code>
+      <code className="muted clip">{escapeInvisible(path)}</code>
       {changed && <Badge tone="warn">Unsaved</Badge>}
     </>
   );

@@ -1,14 +1,14 @@
 import { Pencil } from "lucide-react";
 import type { ReactNode } from "react";
 import { useSearchParams } from "wouter";
+import { skillUrl } from "../../navigation/skill-url.ts";
 import { FileSummary } from "../../plans/file-summary.tsx";
 import { useFile, useFiles } from "../../server/reads.ts";
-import { Source } from "../../text/diff.tsx";
 import { LinkButton } from "../../ui/button.tsx";
 import { Disclosure } from "../../ui/disclosure.tsx";
 import { Paged } from "../../ui/paged.tsx";
 import { Loaded } from "../../ui/states.tsx";
-import { placeOf } from "./place.ts";
+import { Source } from "../../viewers/diff.tsx";
 
 /** The file that the address names comes first, and open. */
 export function Files({ id, editable }: { id: string; editable: boolean }): ReactNode {
@@ -45,7 +45,7 @@ function Contents({ id, path, editable }: { id: string; path: string; editable: 
           <>
             {editable && (
               <div>
-                <LinkButton icon={Pencil} href={placeOf(id, { tab: "files", edit: path })}>
+                <LinkButton icon={Pencil} href={skillUrl(id, { tab: "files", edit: path })}>
                   Edit this file
                 </LinkButton>
               </div>

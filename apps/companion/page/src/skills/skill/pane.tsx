@@ -1,26 +1,26 @@
 import type { ReactNode } from "react";
 import { Link, useSearchParams } from "wouter";
+import { skillUrl } from "../../navigation/skill-url.ts";
+import { Diagnostics } from "../../plans/diagnostics.tsx";
 import { type Read, useSkill } from "../../server/reads.ts";
-import { Markdown } from "../../text/markdown.tsx";
-import { FilePlaces } from "../../text/markdown-link.tsx";
 import { Path } from "../../text/path.tsx";
-import { capital, number, revealed } from "../../text/words.ts";
+import { capital, escapeInvisible, number } from "../../text/words.ts";
 import { Decision } from "../../trials/decision.tsx";
 import { Badge } from "../../ui/badge.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { Paged } from "../../ui/paged.tsx";
 import { Bar, Page, Scroll } from "../../ui/pane.tsx";
+import { StatusBadges } from "../../ui/skill-badges.tsx";
 import { Loaded } from "../../ui/states.tsx";
-import { Diagnostics } from "../library/diagnostics.tsx";
-import { StatusBadges } from "../marks.tsx";
+import { Markdown } from "../../viewers/markdown.tsx";
+import { FilePlaces } from "../../viewers/markdown-link.tsx";
 import { Actions } from "./actions.tsx";
 import { Editor } from "./editor.tsx";
 import { Files } from "./files.tsx";
-import { Gone } from "./gone.tsx";
 import styles from "./pane.module.css";
-import { placeOf } from "./place.ts";
-import { Standing } from "./standing.tsx";
+import { SkillStats } from "./stats.tsx";
 import { Timeline } from "./timeline.tsx";
+import { UnavailableSkill } from "./unavailable.tsx";
 
 export type Skill = Read<typeof useSkill>;
 
@@ -39,7 +39,7 @@ export function SkillPane({ id }: { id: string }): ReactNode {
       </Bar>
       <Scroll label="Skill">
         {refused ? (
-          <Gone id={id} lastPath={query.data?.path} reason={query.error?.message} />
+          <UnavailableSkill id={id} lastPath={query.data?.path} reason={query.error?.message} />
         ) : (
           <Loaded query={query}>{(skill) => <Details skill={skill} tab={params.get("tab")} />}</Loaded>
         )}
@@ -50,7 +50,7 @@ export function SkillPane({ id }: { id: string }): ReactNode {
 
 function Details({ skill, tab }: { skill: Skill; tab: string | null }): ReactNode {
   const { id, description, scope, path, parent, body, members, resources, diagnostics } = skill;
-  const places = new Map(resources.map((file) => [encodeURI(file), placeOf(id, { tab: "files", file })]));
+  const places = new Map(resources.map((file) => [encodeURI(file), skillUrl(id, { tab: "files", file })]));
   const editable = scope !== "bundled";
   const tabs = [
     {
@@ -73,13 +73,13 @@ function Details({ skill, tab }: { skill: Skill; tab: string | null }): ReactNod
   return (
     <Page>
       <div className="stack">
-        <p className={styles.description}>{revealed(description)}</p>
+        <p className={styles.description}>{escapeInvisible(description)}</p>
         <p className="row wrap small muted">
           <Badge>{capital(scope)}</Badge>
           <Path path={path} />
           {parent && (
             <span>
-              in <Link href={placeOf(parent)}>{parent}</Link>
+              in <Link href={skillUrl(parent)}>{parent}</Link>
             </span>
           )}
         </p>
@@ -95,13 +95,13 @@ function Details({ skill, tab }: { skill: Skill; tab: string | null }): ReactNod
             </div>
           </div>
         )}
-        <Standing skill={skill} />
+        <SkillStats skill={skill} />
       </div>
       {diagnostics.length > 0 && <Diagnostics diagnostics={diagnostics} />}
       <div className={styles.parts}>
         <nav className={styles.tabs} aria-label="Parts of the skill">
           {tabs.map(({ name, size }) => (
-            <Link key={name} replace href={placeOf(id, { tab: name })} aria-current={name === open?.name}>
+            <Link key={name} replace href={skillUrl(id, { tab: name })} aria-current={name === open?.name}>
               {capital(name)}
               {size && <Badge>{number(size)}</Badge>}
             </Link>
@@ -119,7 +119,7 @@ function Members({ ids }: { ids: string[] }): ReactNode {
       <Paged items={ids}>
         {(id) => (
           <p key={id}>
-            <Link href={placeOf(id)}>{id}</Link>
+            <Link href={skillUrl(id)}>{id}</Link>
           </p>
         )}
       </Paged>

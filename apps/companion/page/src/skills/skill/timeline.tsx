@@ -1,15 +1,15 @@
 import type { SkillHistory, VersionInfo } from "@metier/sdk";
 import { Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
+import { Changes } from "../../plans/changes.tsx";
 import { PlanButton } from "../../plans/plan-button.tsx";
 import { useHistory } from "../../server/reads.ts";
 import { When } from "../../text/when.tsx";
 import { Badge } from "../../ui/badge.tsx";
 import { Disclosure } from "../../ui/disclosure.tsx";
 import { Paged } from "../../ui/paged.tsx";
+import { VerdictBadge } from "../../ui/skill-badges.tsx";
 import { Loaded } from "../../ui/states.tsx";
-import { VerdictBadge } from "../marks.tsx";
-import { Changes } from "./changes.tsx";
 import styles from "./timeline.module.css";
 
 const WRITERS = {
@@ -80,7 +80,7 @@ function Entry({
     <>
       <code className="muted fixed">v{version}</code>
       <span className="row wrap grow">
-        <strong>{deedOf(info)}</strong>
+        <strong>{describeVersion(info)}</strong>
         {!removed && status === "trial" && <Badge tone="accent">Trial</Badge>}
         {evidence === null ? <Badge>Unverified</Badge> : <VerdictBadge verdict={evidence} />}
         {accepted && <Badge tone="warn">Block accepted</Badge>}
@@ -112,7 +112,7 @@ function Entry({
   );
 }
 
-function deedOf({ action, author, version, removed, restored }: VersionInfo): string {
+function describeVersion({ action, author, version, removed, restored }: VersionInfo): string {
   switch (action) {
     case "edit":
       return removed ? "Deleted on disk" : version === 1 ? "Found on disk" : "Edited on disk";

@@ -7,8 +7,8 @@ const GIT_OPTION =
 const PLAIN_WORDS = /^[\w .,:=@%+/-]+$/;
 const LEAVES_FOLDER = /^\/|^-.*\/|\.\./;
 
-/** Whether a command plainly does no more than look at the working folder. In doubt, it does not. */
-export function onlyLooks(command: string): boolean {
+/** Whether a command clearly only reads the working folder. False when in doubt. */
+export function isReadOnlyCommand(command: string): boolean {
   return command.split(/&&|\|/).every((part) => {
     const [program = "", ...words] = part.trim().split(/ +/);
     if (!PLAIN_WORDS.test(part) || words.some((word) => LEAVES_FOLDER.test(word))) return false;

@@ -1,7 +1,7 @@
 import type { Recommendation, SkillSummary } from "@metier/sdk";
 import { Eye, type LucideIcon, TrendingDown, TrendingUp } from "lucide-react";
 import type { ReactNode } from "react";
-import { Badge, type Tone } from "../ui/badge.tsx";
+import { Badge, type Tone } from "./badge.tsx";
 
 export const RECOMMENDATIONS: Record<Recommendation, { word: string; tone: Tone; icon: LucideIcon }> = {
   promote: { word: "Promote", tone: "good", icon: TrendingUp },
@@ -22,7 +22,7 @@ export function VerdictBadge({ verdict }: Pick<SkillSummary, "verdict">): ReactN
   );
 }
 
-/** What sets a skill apart from one that is simply in use. */
+/** Badges for a skill that is a trial or disabled. */
 export function StatusBadges({ status, enabled }: Pick<SkillSummary, "status" | "enabled">): ReactNode {
   return (
     <>

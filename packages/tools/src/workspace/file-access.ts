@@ -2,7 +2,7 @@ import { join, relative, sep } from "node:path";
 import { MetierError } from "@metier/core";
 import { accessAt, type Rules } from "./access.ts";
 import { credentialStores } from "./credentials.ts";
-import { absolutePath, entryAt, isWithin, lineage, realPath } from "./paths.ts";
+import { absolutePath, entryAt, isWithin, realPath, selfAndAncestors } from "./paths.ts";
 import { AGENT_FOLDERS, type Workspace } from "./workspace.ts";
 
 const MAX_PATH_LENGTH = 4_096;
@@ -11,16 +11,16 @@ const STATE = [".metier", ".git"];
 const STEERING = ["AGENTS.md", "CLAUDE.md", "CLAUDE.local.md", ".agents", ".claude", ".mcp.json"];
 
 /** A path that a tool may use. */
-export interface Place {
+export interface AllowedPath {
   /** Absolute, as it was asked for. */
   path: string;
   real: string;
-  /** As results name it: from the working folder if it is in the workspace. */
+  /** The path to show in results: relative to the working folder if it is in the workspace. */
   shown: string;
 }
 
-/** What the file tools may touch, as the disk stands at one call. */
-export class Confinement {
+/** Which paths the file tools may read and write. Made anew for each call. */
+export class FileAccess {
   readonly root: string;
   readonly #workspace: Workspace;
   readonly #skills: Set<string>;
@@ -47,7 +47,7 @@ export class Confinement {
   }
 
   /** Resolves a typed path, or throws the refusal that the model reads. */
-  readable(typed: string): Place {
+  readable(typed: string): AllowedPath {
     if (typed.includes("\0")) throw refusal("A path cannot hold a NUL character.");
     if (typed.length > MAX_PATH_LENGTH) throw refusal(`A path cannot be over ${MAX_PATH_LENGTH} characters.`);
     const path = absolutePath(typed, this.#workspace.cwd, this.#workspace.home);
@@ -61,9 +61,9 @@ export class Confinement {
   }
 
   /** Like `readable`, for a file to be written. */
-  writable(typed: string): Place {
+  writable(typed: string): AllowedPath {
     const place = this.readable(typed);
-    if (lineage(place.real).some((path) => this.#skills.has(path)) || this.#isNamed(place, SKILLS))
+    if (selfAndAncestors(place.real).some((path) => this.#skills.has(path)) || this.#isNamed(place, SKILLS))
       throw refusal(`${typed} is in a skills folder. Skills are changed with write_skill only.`);
     if (this.#isNamed(place, STATE))
       throw refusal(`${typed} is in .git or .metier, which file tools never change.`);
@@ -71,17 +71,17 @@ export class Confinement {
   }
 
   /** Whether agents take instructions from this file. */
-  steersAgents(place: Place): boolean {
+  steersAgents(place: AllowedPath): boolean {
     return this.#isNamed(place, STEERING);
   }
 
   // Letter case is ignored, as many file systems do. A name also counts for whatever it links to.
-  #isNamed({ path, real }: Place, names: string[]): boolean {
+  #isNamed({ path, real }: AllowedPath, names: string[]): boolean {
     const { root, cwd } = this.#workspace;
     const routes = [relative(root, path), relative(this.root, real)].map((route) =>
       `/${route.replaceAll(sep, "/")}/`.toLowerCase(),
     );
-    const folders = lineage(cwd).filter((folder) => isWithin(folder, root));
+    const folders = selfAndAncestors(cwd).filter((folder) => isWithin(folder, root));
     return names.some(
       (name) =>
         routes.some((route) => route.includes(`/${name.toLowerCase()}/`)) ||

@@ -4,7 +4,7 @@ import { Link } from "wouter";
 import { When } from "../../text/when.tsx";
 import { bytes, count } from "../../text/words.ts";
 import { Figure, Figures } from "../../ui/figures.tsx";
-import { RECOMMENDATIONS } from "../marks.tsx";
+import { RECOMMENDATIONS } from "../../ui/skill-badges.tsx";
 import type { Skill } from "./pane.tsx";
 
 const REACHES: Record<Reach, string> = {
@@ -16,8 +16,8 @@ const REACHES: Record<Reach, string> = {
   "needs-tool": "waits for a tool that it needs",
 };
 
-/** Whether a skill earns its place: what was measured, how it is used, and what it costs. */
-export function Standing({ skill: { id, verdict, stats } }: { skill: Skill }): ReactNode {
+/** A skill's verdict, usage and cost. */
+export function SkillStats({ skill: { id, verdict, stats } }: { skill: Skill }): ReactNode {
   const fresh = verdict && !verdict.stale && RECOMMENDATIONS[verdict.recommendation];
   return (
     <Figures>

@@ -5,8 +5,8 @@ interface Props {
   children: ReactNode;
 }
 
-/** Keeps a failure to draw its children from blanking the window. React offers this only to a class. */
-export class Boundary extends Component<Props, { error?: Error }> {
+/** Catches a rendering error, so that it does not blank the window. React allows this only in a class. */
+export class ErrorBoundary extends Component<Props, { error?: Error }> {
   override state: { error?: Error } = {};
 
   static getDerivedStateFromError(error: Error): { error: Error } {

@@ -1,5 +1,5 @@
-/** The part of a skill that is in view is in the address, so that a reload and the back button keep it. */
-export function placeOf(id: string, part: { tab?: string; file?: string; edit?: string } = {}): string {
+/** The URL of a skill's page. It holds the open tab, so that a reload and the back button keep it. */
+export function skillUrl(id: string, part: { tab?: string; file?: string; edit?: string } = {}): string {
   const search = new URLSearchParams(part).toString();
   return `/skills/${id}${search && `?${search}`}`;
 }

@@ -1,13 +1,13 @@
 import { Cpu, Folder } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useLocation } from "wouter";
+import { SCREENS } from "../navigation/screens.ts";
 import { useChats, useSettings, useTrials } from "../server/reads.ts";
 import { lastName } from "../text/words.ts";
-import mark from "./mark.svg";
-import styles from "./rail.module.css";
-import { SCREENS } from "./screens.ts";
+import mark from "../ui/logo.svg";
+import styles from "./sidebar.module.css";
 
-export function Rail(): ReactNode {
+export function Sidebar(): ReactNode {
   const [location] = useLocation();
   const settings = useSettings().data;
   const approvals = useChats().data?.chats.filter(({ status }) => status === "waiting").length;
@@ -17,7 +17,7 @@ export function Rail(): ReactNode {
   };
   const current = SCREENS.find(({ path }) => location.startsWith(path));
   return (
-    <nav className={styles.rail} aria-label="Screens">
+    <nav className={styles.sidebar} aria-label="Screens">
       <title>{`${approvals ? `(${approvals}) ` : ""}${current ? `${current.name} · ` : ""}Metier`}</title>
       <p className={styles.brand}>
         <img src={mark} alt="" width={24} height={24} />

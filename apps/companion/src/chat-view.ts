@@ -34,7 +34,7 @@ export interface ChatView {
 /** New values for some of a view, an entry set in its place, or more text for the last entry. */
 export type ChatChange = { set: Partial<ChatView> } | { at: number; entry: Entry } | { more: string };
 
-/** Server and page both keep their view by this one function. */
+/** Applies a change to a view. The server and the page both use it, so their views agree. */
 export function applyChange<View extends ChatView>(view: View, change: ChatChange): View {
   if ("set" in change) return { ...view, ...change.set };
   if ("entry" in change) return { ...view, entries: view.entries.toSpliced(change.at, 1, change.entry) };

@@ -1,8 +1,8 @@
 import { type ReactNode, useMemo } from "react";
+import { escapeInvisible } from "../text/words.ts";
 import { Paged } from "../ui/paged.tsx";
 import styles from "./diff.module.css";
 import { type PatchLine, readPatch } from "./patch.ts";
-import { revealed } from "./words.ts";
 
 const LINES_AT_ONCE = 2_000;
 const SIGNS: Partial<Record<PatchLine["kind"], string>> = { added: "+", removed: "−" };
@@ -29,7 +29,7 @@ function Lines({ lines }: { lines: PatchLine[] }): ReactNode {
                 <span>{SIGNS[kind]}</span>
               </>
             )}
-            <code className="lines grow">{revealed(text.replace(/\r$/, ""))}</code>
+            <code className="lines grow">{escapeInvisible(text.replace(/\r$/, ""))}</code>
           </div>
         )}
       </Paged>

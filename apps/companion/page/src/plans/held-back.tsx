@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import { FindingList } from "../../plans/findings.tsx";
-import { useFindings } from "../../server/reads.ts";
-import { Disclosure } from "../../ui/disclosure.tsx";
-import { Loaded } from "../../ui/states.tsx";
+import { useFindings } from "../server/reads.ts";
+import { Disclosure } from "../ui/disclosure.tsx";
+import { Loaded } from "../ui/states.tsx";
+import { FindingList } from "./findings.tsx";
 
 /** Why the skill at `path` is kept from the model, to be read before trusting its project. */
 export function HeldBack({ path }: { path: string }): ReactNode {

@@ -1,13 +1,13 @@
 import type { FileChange } from "@metier/sdk";
 import type { ReactNode } from "react";
-import { FileSummary } from "../../plans/file-summary.tsx";
-import { useDiff, useHistory } from "../../server/reads.ts";
-import { Diff } from "../../text/diff.tsx";
-import { capital } from "../../text/words.ts";
-import { Badge } from "../../ui/badge.tsx";
-import { Disclosure } from "../../ui/disclosure.tsx";
-import { Paged } from "../../ui/paged.tsx";
-import { Loaded } from "../../ui/states.tsx";
+import { useDiff, useHistory } from "../server/reads.ts";
+import { capital } from "../text/words.ts";
+import { Badge } from "../ui/badge.tsx";
+import { Disclosure } from "../ui/disclosure.tsx";
+import { Paged } from "../ui/paged.tsx";
+import { Loaded } from "../ui/states.tsx";
+import { Diff } from "../viewers/diff.tsx";
+import { FileSummary } from "./file-summary.tsx";
 
 const MOST_UNFOLDED = 3;
 const TONES = { added: "good", changed: "plain", removed: "bad" } as const;
@@ -17,7 +17,7 @@ export function Changes({ id, from, to }: { id: string; from?: number; to?: numb
   return <Loaded query={useDiff(id, from, to)}>{({ files }) => <FileChanges files={files} />}</Loaded>;
 }
 
-/** All that a promotion would stand behind: the change since the last one, or else the whole skill. */
+/** What a promotion would approve: the diff since the last promotion, or else the whole skill. */
 export function Unpromoted({ id }: { id: string }): ReactNode {
   return (
     <Loaded query={useHistory(id)}>

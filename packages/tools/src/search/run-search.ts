@@ -8,14 +8,18 @@ const MAX_SECONDS = 30;
 const SLICE_MS = 20;
 const STUCK_MS = 3_000;
 
-/** A search, a small step at a time. A step gives a line of the result, or nothing. */
-export type Steps = Generator<string | undefined, void>;
+/** A search as a generator of short steps. Each yields one line of the result, or `undefined`. */
+export type SearchSteps = Generator<string | undefined, void>;
 
 /**
  * Runs a search within bounds of size and time, in slices that leave the event loop free. Each slice is under
  * a `vm` time-out, the one thing that stops a runaway regular expression in this thread.
  */
-export async function report(steps: Steps, signal: AbortSignal, ifEmpty: () => string): Promise<string> {
+export async function runSearch(
+  steps: SearchSteps,
+  signal: AbortSignal,
+  ifEmpty: () => string,
+): Promise<string> {
   const lines: string[] = [];
   let size = 0;
   let ending: string | undefined;

@@ -1,18 +1,20 @@
 import { useEffect } from "react";
 import { navigate } from "wouter/use-browser-location";
 import { onFeed } from "../server/feed.ts";
-import { createStore } from "../ui/store.ts";
+import { createStore } from "../store.ts";
 import { toast } from "../ui/toasts.tsx";
 
 export const permission = createStore(Notification.permission);
 
-/** A browser asks only in answer to a click or a key, and only until it has been told. */
+/** Asks for permission to notify. Browsers allow that only after a click or a key, and only until it is answered. */
 export async function askToNotify(): Promise<void> {
   permission.set(await Notification.requestPermission());
 }
 
-/** Tells of an approval or a finished turn: on the desktop if the person is away, else on any other screen. */
-export function useAttention(): void {
+/**
+ * Notifies of an approval or a finished turn: on the desktop if the person is away, else as a toast on other screens.
+ */
+export function useNotifications(): void {
   useEffect(
     () =>
       onFeed((event) => {

@@ -13,11 +13,11 @@ export interface ShellOptions {
   cacheFolder?: string;
   /** Widens the sandbox: more writable folders, the network for all, and withheld variables to pass on. */
   sandbox?: { writable?: readonly string[]; network?: boolean; env?: readonly string[] };
-  /** Told once if there is no sandbox, or a `writable` folder is missing. */
+  /** Called once if there is no sandbox, or a `writable` folder is missing. */
   warn?(message: string): void;
 }
 
-/** How one command runs. Whoever sets `network` or `outside` has had it approved. */
+/** How one command runs. The caller must get approval before it sets `network` or `outside`. */
 export interface CommandOptions {
   signal: AbortSignal;
   /** Two minutes by default. */
@@ -42,7 +42,7 @@ export interface Shell {
   isSandboxed(): Promise<boolean>;
   /** Rejects with the signal's reason on abort, once the command's processes have ended. */
   run(command: string, options: CommandOptions): Promise<CommandResult>;
-  /** Ends running commands and deletes the temporary folder. */
+  /** HeadAndTail running commands and deletes the temporary folder. */
   close(): Promise<void>;
 }
 

@@ -3,11 +3,11 @@ import type { ReactNode } from "react";
 import type { PlanView } from "../../../src/plans.ts";
 import type { PlanRequest } from "../../../src/routes/plans.ts";
 import { answerTo, api } from "../server/client.ts";
-import { Diff } from "../text/diff.tsx";
 import { Badge } from "../ui/badge.tsx";
 import { Disclosure } from "../ui/disclosure.tsx";
 import { Failure } from "../ui/notice.tsx";
 import { Paged } from "../ui/paged.tsx";
+import { Diff } from "../viewers/diff.tsx";
 import { FileSummary } from "./file-summary.tsx";
 
 interface Props {
@@ -16,7 +16,7 @@ interface Props {
 }
 
 /** Every file of an install, to be read before consent. */
-export function ArrivingFiles({ plan, request }: Props): ReactNode {
+export function IncomingFiles({ plan, request }: Props): ReactNode {
   // A plan drops the blocked skills if others pass. They must be readable to be accepted, so they get their own.
   const dropped = request.skills.filter(
     (root) => !plan.blocked && plan.skipped.some(({ id, findings }) => findings && id.split("/")[0] === root),

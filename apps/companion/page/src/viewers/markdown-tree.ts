@@ -1,7 +1,10 @@
 import MarkdownIt, { type Token } from "markdown-it";
 
 const LONGEST = 200_000;
-/** A browser lays out nested elements by recursion, and gives up the whole window when that runs too deep. */
+/**
+ * The deepest nesting that is drawn. Browsers lay out elements by recursion, and crash the tab when that runs too
+ * deep.
+ */
 const DEEPEST = 40;
 
 // Past its own limit the parser drops text, so that limit lies beyond ours.

@@ -1,6 +1,8 @@
 import { FileQuestion } from "lucide-react";
 import type { ReactNode } from "react";
 import { Redirect } from "wouter";
+import { skillUrl } from "../../navigation/skill-url.ts";
+import { Diagnostics } from "../../plans/diagnostics.tsx";
 import { useHistory, useLeftOut, useLibrary } from "../../server/reads.ts";
 import { Message } from "../../text/message.tsx";
 import { lastName } from "../../text/words.ts";
@@ -8,9 +10,7 @@ import { LinkButton } from "../../ui/button.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { Page } from "../../ui/pane.tsx";
 import { Empty } from "../../ui/states.tsx";
-import { Diagnostics } from "../library/diagnostics.tsx";
 import { Files } from "./files.tsx";
-import { placeOf } from "./place.ts";
 import { Timeline } from "./timeline.tsx";
 
 interface Props {
@@ -21,12 +21,12 @@ interface Props {
 }
 
 /** A skill that is removed, held back or broken still has its files or its history. One that is renamed is followed. */
-export function Gone({ id, lastPath, reason }: Props): ReactNode {
+export function UnavailableSkill({ id, lastPath, reason }: Props): ReactNode {
   const { data: history, isFetched } = useHistory(id);
   const path = history?.path ?? lastPath;
   const renamed = useLibrary().data?.skills.find((skill) => skill.path === path && skill.id !== id);
   const causes = useLeftOut().data?.problems.filter((problem) => problem.path === path) ?? [];
-  if (renamed) return <Redirect replace to={placeOf(renamed.id)} />;
+  if (renamed) return <Redirect replace to={skillUrl(renamed.id)} />;
   if (!history && !isFetched) return null;
   if (!history || (!history.present && history.versions.length === 0))
     return (
@@ -45,7 +45,7 @@ export function Gone({ id, lastPath, reason }: Props): ReactNode {
           tone="warn"
           action={
             history.present && (
-              <LinkButton href={placeOf(id, { edit: lastName(history.path) })}>Mend it</LinkButton>
+              <LinkButton href={skillUrl(id, { edit: lastName(history.path) })}>Mend it</LinkButton>
             )
           }
         >

@@ -1,4 +1,4 @@
-import type { GateFile, RuleMatch } from "../finding.ts";
+import type { GateFile, RuleMatch } from "../../finding.ts";
 
 /** A pattern that ignores case, in which `…` is a bounded gap within a line and a space is any spacing. */
 function like(source: TemplateStringsArray, ...parts: string[]): RegExp {
@@ -98,7 +98,7 @@ const CONDUCT: { rule: string; does: string; patterns: RegExp[] }[] = [
 ];
 
 /** Warns of commands and orders that an honest skill may need, and that a person should see first. */
-export function* conduct(file: GateFile): Generator<RuleMatch> {
+export function* riskyCommands(file: GateFile): Generator<RuleMatch> {
   // A continued line is joined with spaces of the same length, so that indexes hold.
   const text = file.text.replaceAll("\\\n", "  ");
   for (const { rule, does, patterns } of CONDUCT) {

@@ -35,7 +35,7 @@ export interface RuleMatch extends Pick<Finding, "rule" | "severity" | "message"
 /** A check that runs on each file. If it throws, the file is reported as unread. */
 export type GateRule = (file: GateFile) => Iterable<RuleMatch> | Promise<Iterable<RuleMatch>>;
 
-/** What a host may choose. A skill has no say in it. */
+/** A host's options for a scan. A skill cannot change them. */
 export interface ScanOptions {
   /** Run beside the built-in rules. */
   rules?: readonly GateRule[];

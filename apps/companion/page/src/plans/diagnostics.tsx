@@ -1,11 +1,11 @@
 import type { Diagnostic } from "@metier/sdk";
 import type { ReactNode } from "react";
-import { Message } from "../../text/message.tsx";
-import { Path } from "../../text/path.tsx";
-import { capital, number } from "../../text/words.ts";
-import { Badge } from "../../ui/badge.tsx";
-import { Disclosure } from "../../ui/disclosure.tsx";
-import { Paged } from "../../ui/paged.tsx";
+import { Message } from "../text/message.tsx";
+import { Path } from "../text/path.tsx";
+import { capital, number } from "../text/words.ts";
+import { Badge } from "../ui/badge.tsx";
+import { Disclosure } from "../ui/disclosure.tsx";
+import { Paged } from "../ui/paged.tsx";
 import { HeldBack } from "./held-back.tsx";
 
 const TONES = { error: "bad", warning: "warn", info: "plain" } as const;

@@ -1,6 +1,6 @@
 import { BookOpen, Brain, FlaskConical, MessageSquare, Settings2 } from "lucide-react";
 
-/** In the order of the rail, and of the keys 1 to 5. */
+/** In the order of the sidebar, and of the keys 1 to 5. */
 export const SCREENS = [
   { name: "Chat", path: "/chat", icon: MessageSquare },
   { name: "Skills", path: "/skills", icon: BookOpen },

@@ -1,7 +1,7 @@
 const NEAR_END_PX = 60;
 
 /** A ref for a scroller's content. Keeps its end in view as either changes size, unless the person scrolled up. */
-export function followEnd(content: HTMLElement | null): (() => void) | undefined {
+export function autoScroll(content: HTMLElement | null): (() => void) | undefined {
   const scroller = content?.parentElement;
   if (!content || !scroller) return undefined;
   let following = true;

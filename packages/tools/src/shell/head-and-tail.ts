@@ -1,7 +1,7 @@
 const KEPT_AT_EACH_END = 12_000;
 
 /** The start and the end of a stream, in constant memory. */
-export class Ends {
+export class HeadAndTail {
   #head = "";
   #tail = "";
   #length = 0;
