@@ -19,8 +19,9 @@ export { type ScanInput, scanSkill } from "./gate/scan.ts";
 export { isPlaceholder, maskSecrets } from "./gate/secrets.ts";
 export { termsOf } from "./ledger/describe.ts";
 export type { Fact } from "./ledger/fact.ts";
-export { foldLedger, type Ledger } from "./ledger/fold.ts";
+export { foldLedger, growingLedger, type Ledger } from "./ledger/fold.ts";
 export { LEARNED_PREFIX, LEDGER_PATH, learnedSkillId, topicSlug } from "./ledger/learned-skill.ts";
+export { whyUnreadable } from "./ledger/parse.ts";
 export {
   type ProjectionPlan,
   type ProjectionPorts,
@@ -48,6 +49,7 @@ export {
   type VersionDetails,
   type VersionSummary,
 } from "./lifecycle/version.ts";
+export { maskCredentials, maskData } from "./masking/mask.ts";
 export { isWithin, realPathOf } from "./paths.ts";
 export { type RenderedSkill, renderSkill } from "./render/render.ts";
 export { listResources } from "./render/resources.ts";

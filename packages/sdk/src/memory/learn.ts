@@ -1,11 +1,11 @@
 import { describeError, MetierError, ModelError } from "@metier/core";
 import type { LedgerRow } from "@metier/skills";
+import { maskCredentials } from "@metier/skills";
 import { appendToLedger } from "@metier/store";
 import type { MemoryContext } from "./context.ts";
 import { type Curation, curate } from "./curator/curate.ts";
 import { evidenceIn } from "./curator/evidence.ts";
-import { ledgerOf, withProjectLock } from "./ledger.ts";
-import { maskPasswords } from "./passwords.ts";
+import { factReader, withProjectLock } from "./ledger.ts";
 import { type Projection, projectLedger } from "./project.ts";
 import { agentSessions, ownSessions, type SessionSource, type SourceSession } from "./sources.ts";
 
@@ -54,6 +54,7 @@ export async function learn(
   const { bookmarks } = context.storage;
   const named = options.ended ? [options.ended] : options.sessions;
   const lessons: SessionLesson[] = [];
+  const factsOf = factReader(context);
 
   const source = await (options.from ? agentSessions(context, options.from) : ownSessions(context));
 
@@ -74,7 +75,7 @@ export async function learn(
     const folders = (await context.library.read()).roots.map(({ path }) => path);
     const evidence = { ...evidenceIn(entries, start, folders), session: countsAs, endedAt: last.at };
     const unwritten = dryRun ? lessons.flatMap(({ rows }) => rows) : [];
-    const factsWith = (rows: readonly LedgerRow[]) => ledgerOf(context, [...unwritten, ...rows]).facts;
+    const factsWith = (rows: readonly LedgerRow[]) => factsOf([...unwritten, ...rows]);
     const curation = await curate({ model: await source.model(options.model), factsWith, signal }, evidence);
     const touched = factsWith(curation.rows).filter((fact) =>
       curation.rows.some((row) => row.id === fact.id),
@@ -122,7 +123,7 @@ async function waitingSessions(
 }
 
 function titleOf(text = ""): string {
-  return maskPasswords(text).trim().replace(/\n.*/s, "").slice(0, LONGEST_TITLE);
+  return maskCredentials(text).trim().replace(/\n.*/s, "").slice(0, LONGEST_TITLE);
 }
 
 function requireAll(ids: readonly string[], { sessions, hint }: SessionSource): void {

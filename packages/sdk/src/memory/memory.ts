@@ -4,7 +4,7 @@ import { appendToLedger } from "@metier/store";
 import pLimit from "p-limit";
 import type { MemoryContext } from "./context.ts";
 import { type LearnOptions, type LearnReport, learn } from "./learn.ts";
-import { ledgerOf } from "./ledger.ts";
+import { ledgerOf, readWholeLedger } from "./ledger.ts";
 import { type Projection, projectLedger } from "./project.ts";
 import { refusalOf } from "./refusal.ts";
 import { affirm, type Claim, reaffirm, toRow, withdraw } from "./rows.ts";
@@ -67,6 +67,7 @@ export function createMemory(context: MemoryContext): Memory {
     const refusal = await refusalOf(...words);
     if (refusal) throw new MetierError("refused", `Nothing was recorded. ${refusal}`);
     return inOrder(async () => {
+      readWholeLedger(context.projectRoot);
       const { facts } = current();
       const claim = claimOf(facts);
       if (claim) appendToLedger(context.projectRoot, [toRow(claim, facts, { session: "user", by: "user" })]);

@@ -17,7 +17,7 @@ import {
 } from "@metier/skills";
 import type { TreeFile } from "@metier/versioning";
 import type { MemoryContext } from "./context.ts";
-import { ledgerOf, withProjectLock } from "./ledger.ts";
+import { ledgerOf, readWholeLedger, withProjectLock } from "./ledger.ts";
 import { gateRefusal } from "./refusal.ts";
 
 const MAIN_FILE = "SKILL.md";
@@ -54,7 +54,7 @@ export function projectLedger(
 ): Promise<Projection> {
   return withProjectLock(context, "project", async () => {
     const { registry } = await context.library.read();
-    const { path: ledger, facts, diagnostics } = ledgerOf(context);
+    const { path: ledger, facts, diagnostics } = ledgerOf(context, readWholeLedger(context.projectRoot));
     const topics = new Set(facts.filter(({ status }) => status === "learned").map(({ topic }) => topic));
     const places = new Map<string, LearnedPlace>();
     for (const id of new Set([...[...topics].map(learnedSkillId), ...learnedFolders(context.library)]))

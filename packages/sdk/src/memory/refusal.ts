@@ -1,6 +1,6 @@
 import { scanFiles } from "@metier/library";
 import type { Finding } from "@metier/skills";
-import { holdsPassword } from "./passwords.ts";
+import { maskCredentials } from "@metier/skills";
 
 /** In characters. A fact is one sentence; what needs more is a skill. */
 const LONGEST_STATEMENT = 500;
@@ -21,7 +21,7 @@ export async function refusalOf(...texts: string[]): Promise<string | undefined>
       ({ severity, rule }) => severity === "block" || rule === "credential",
     );
     if (refusal) return refusal;
-    if (holdsPassword(text))
+    if (maskCredentials(text) !== text)
       return "It holds a password, key or token. Name the variable, and leave out its value.";
   }
   return undefined;

@@ -31,7 +31,7 @@ export function homeStorage({ home, projectRoot }: Required<Folders>, warn: Warn
     packageCache: join(home.metier, "cache", "packages", projectKey(projectRoot)),
     withLock: lock,
     filesOf: (topic) =>
-      topic === "history" ? [file, `${file}-wal`] : readdirSync(sessions).map((name) => join(sessions, name)),
+      topic === "history" ? [file] : readdirSync(sessions).map((name) => join(sessions, name)),
     close: database.close,
   };
 }

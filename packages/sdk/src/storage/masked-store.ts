@@ -1,8 +1,5 @@
 import type { Message, Retained, SessionEntry, SessionStore } from "@metier/core";
-import { maskSecrets } from "@metier/skills";
-
-// The gate lets a short password pass as an example, which one that was typed into a web address is not.
-const WEB_PASSWORD = /(\bhttps?:\/\/[^\s:/@"]{0,200}:)[^\s/@"\\]{1,500}@/gi;
+import { maskCredentials as mask, maskData } from "@metier/skills";
 
 /** Keeps credentials out of the log. The running session still has them; a resumed one does not. */
 export function maskedStore(store: SessionStore): SessionStore {
@@ -39,7 +36,7 @@ function maskMessage(message: Message): Message {
     case "assistant": {
       const toolCalls = message.toolCalls.map((call) => ({
         ...call,
-        arguments: mask(call.arguments),
+        arguments: maskArguments(call.arguments),
       }));
       // Reasoning is often signed, so a server would refuse it altered: it stays whole, or goes.
       const replayed = JSON.stringify(message.replay ?? null);
@@ -57,6 +54,12 @@ function maskRetained(retained: Retained | undefined): Retained | undefined {
   return retained?.input ? { ...retained, input: mask(retained.input) } : retained;
 }
 
-function mask(text: string): string {
-  return maskSecrets(text).replace(WEB_PASSWORD, "$1[masked]@");
+// Masked as text, a number or an escape in them could leave the arguments broken.
+function maskArguments(json: string): string {
+  if (mask(json) === json) return json;
+  try {
+    return JSON.stringify(maskData(JSON.parse(json)));
+  } catch {
+    return mask(json);
+  }
 }

@@ -22,6 +22,34 @@ const RANK = { create: 0, corroborate: 1, update: 2, invalidate: 3 };
  */
 export function foldLedger(text: string, threshold: number): Ledger {
   const { entries, problems } = parseLedger(text);
+  return foldEntries(entries, threshold, problems);
+}
+
+/**
+ * Returns `foldLedger`'s facts for a text that only grows. The first text is folded whole; after that, only the facts
+ * that have new rows are, since no row bears on another fact than its own.
+ */
+export function growingLedger(threshold: number): (text: string) => Fact[] {
+  let known: { text: string; entries: LedgerEntry[]; facts: Fact[] } | undefined;
+  return (text) => {
+    if (!known || !text.startsWith(known.text)) {
+      const { entries } = parseLedger(text);
+      known = { text, entries, facts: foldEntries(entries, threshold).facts };
+    }
+    const added = parseLedger(text.slice(known.text.length)).entries;
+    if (added.length === 0) return known.facts;
+    const ids = new Set(added.map(({ row }) => row.id));
+    const { facts } = foldEntries(
+      [...known.entries.filter(({ row }) => ids.has(row.id)), ...added],
+      threshold,
+    );
+    return [...known.facts.filter(({ id }) => !ids.has(id)), ...facts].sort(
+      (a, b) => compare(a.createdAt, b.createdAt) || compare(a.id, b.id),
+    );
+  };
+}
+
+function foldEntries(entries: LedgerEntry[], threshold: number, problems: LedgerProblem[] = []): Ledger {
   const tallies = new Map<string, FactState>();
   let previous: LedgerEntry | undefined;
   for (const entry of entries.sort(inFoldOrder)) {

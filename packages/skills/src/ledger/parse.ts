@@ -33,6 +33,13 @@ export function parseLedger(text: string): { entries: LedgerEntry[]; problems: L
   return { entries, problems };
 }
 
+/** Why rows of this ledger are hidden from this release, if they are. Acting on the rest would undo what they say. */
+export function whyUnreadable(text: string): string | undefined {
+  if (text.includes("\0")) return "is not UTF-8 text. Save it as UTF-8";
+  const isNewer = [...text.matchAll(/(?<!\\)"v"\s*:\s*"?(\d+)/g)].some(([, v]) => Number(v) > LEDGER_FORMAT);
+  return isNewer ? "has rows from a newer Metier. Upgrade Metier" : undefined;
+}
+
 function parseRow(source: string): LedgerRow | Fault {
   const fields = parseObject(source);
   if (!fields) return { code: "torn-row", message: whyUnparsable(source) };

@@ -24,7 +24,7 @@ export function sqliteSearchIndex(folder: string): SearchIndex & { close(): Prom
   };
   const scoreOnce: SearchIndex["score"] = async (documents, terms, indexing) => {
     try {
-      database ??= await openDatabase(isInMemory ? ":memory:" : file);
+      database ??= await openDatabase(isInMemory ? ":memory:" : file, { disposable: true });
       // The log may grow to 40 MB, so that a first search does not wait for it to be copied and synced.
       database.exec("PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 10000");
       database.migrate("search", SCHEMA);

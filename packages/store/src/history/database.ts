@@ -7,12 +7,15 @@ const BUSY_TIMEOUT_MS = 30_000;
 /** What SQLite can bind. A blob is read back as an `ArrayBuffer`. */
 export type SqlValue = string | number | null | Uint8Array;
 
-/** Opens, or creates, a SQLite file that several processes may share. `:memory:` gives a private one. */
-export async function openDatabase(file: string): Promise<Database> {
+/**
+ * Opens, or creates, a SQLite file that several processes may share. `:memory:` gives a private one.
+ * Only a `disposable` one has a write-ahead log: before SQLite 3.51.3, processes that share one can corrupt it.
+ */
+export async function openDatabase(file: string, { disposable = false } = {}): Promise<Database> {
   const connection = await connect(file);
   try {
-    // SQLite's own time-out does not cover the switch to WAL, which first openers race for.
-    await execWhenFree(connection, { sql: "PRAGMA journal_mode = WAL", file });
+    // SQLite's own time-out does not cover a change of mode, which first openers race for.
+    await execWhenFree(connection, { sql: `PRAGMA journal_mode = ${disposable ? "WAL" : "DELETE"}`, file });
     connection.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
     return new Database(connection, file);
   } catch (error) {

@@ -1,5 +1,5 @@
 import type { Message, ToolMessage } from "@metier/core";
-import { maskPasswords } from "../passwords.ts";
+import { maskCredentials } from "@metier/skills";
 import { WITHHELD } from "./curator.prompt.ts";
 
 /** One thing said or seen in a session. Only a first-hand one can be quoted as evidence. */
@@ -38,7 +38,8 @@ export function evidenceIn(
 
   for (const [index, { message, at }] of entries.entries()) {
     const add = (speaker: Passage["speaker"], text: string, firstHand: boolean) => {
-      if (index >= start && text.trim()) passages.push({ speaker, text: maskPasswords(text), firstHand, at });
+      if (index >= start && text.trim())
+        passages.push({ speaker, text: maskCredentials(text), firstHand, at });
     };
     if (message.role === "user") {
       for (const { text, retained } of message.attachments ?? []) if (retained) hearsay.push(text);
