@@ -54,6 +54,7 @@ export { isWithin, realPathOf } from "./paths.ts";
 export { type RenderedSkill, renderSkill } from "./render/render.ts";
 export { listResources } from "./render/resources.ts";
 export { memorySearchIndex } from "./search/memory-index.ts";
+export { sharedTerms } from "./search/query.ts";
 export { type SearchResult, searchSkills } from "./search/search.ts";
 export type {
   FieldScores,

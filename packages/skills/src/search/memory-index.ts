@@ -1,5 +1,6 @@
 import type { SearchDocument, SearchField, SearchIndex } from "./search-index.ts";
-import { stemOf, wordsOf } from "./words.ts";
+import { stemOf } from "./stem.ts";
+import { wordsOf } from "./words.ts";
 
 // BM25's usual constants, which are also those of SQLite.
 const SATURATION = 1.2;

@@ -1,4 +1,5 @@
-import { spaceOut, stemOf, wordsOf } from "./words.ts";
+import { stemOf } from "./stem.ts";
+import { spaceOut, wordsOf } from "./words.ts";
 
 const MAX_CHARACTERS = 20_000;
 const MAX_WORD_LENGTH = 64;
@@ -28,4 +29,10 @@ export function termsOf(query: string): string[] {
     ...new Map((telling.length > 0 ? telling : words).map((word) => [stemOf(word), word])).values(),
   ];
   return terms.length > MAX_TERMS ? terms.toSpliced(MAX_TERMS / 2, terms.length - MAX_TERMS) : terms;
+}
+
+/** The words of a query that a text has too, as search would match them. */
+export function sharedTerms(query: string, text: string): string[] {
+  const stems = new Set(termsOf(text).map(stemOf));
+  return termsOf(query).filter((term) => stems.has(stemOf(term)));
 }

@@ -13,18 +13,6 @@ export function wordsOf(spaced: string): string[] {
   return spaced.toLowerCase().match(WORD) ?? [];
 }
 
-/** A rough English stem without accents, the same for a word's usual inflections. */
-export function stemOf(word: string): string {
-  return word
-    .normalize("NFD")
-    .replace(/[\u0300-\u036f]/g, "")
-    .replace(/(?<=..)ie[sd]$/, "y")
-    .replace(/(?<=..[^su])s$/, "")
-    .replace(/(?<=[aeiouy].+)(?:ing|ed)$|(?<=.{4})(?:ion|ment|er|ly)$/, "")
-    .replace(/(?<=...)e$/, "")
-    .replace(/(?<=..)([a-z])\1$/, "$1");
-}
-
 // Without their signs, C++ and C# would both be C.
 function spellSign(sign: string): string {
   return sign === "#" ? "sharp " : "pp ";

@@ -76,6 +76,19 @@ describe.each([
   });
 });
 
+test("both indexes take the same words for forms of one another", async () => {
+  const roots = "optim rel hop fil agr contr poni happ gener sk cry fizz siz feed adopt roll café".split(" ");
+  const suffixes =
+    `e s es ies ed eed ing ping ling y ly ate ated ation ational ization izer izing ize ical icate ion
+    ions ness fulness ously ement ment ent ability ably able ology ance ency er ive ivity alism`.split(/\s+/);
+  const words = [...new Set(roots.flatMap((root) => [root, ...suffixes.map((suffix) => root + suffix)]))];
+  const documents = words.map((path) => ({ path, stamp: "1", read: () => ({ summary: path, body: "" }) }));
+  const [sqlite, memory] = [onDisk(), memorySearchIndex()];
+  const formsOf = async (index, word) => [...(await index.score(documents, [word])).summary.keys()].sort();
+  for (const word of words) expect(await formsOf(memory, word)).toEqual(await formsOf(sqlite, word));
+  expect(await formsOf(memory, "optimization")).toContain("optimize");
+});
+
 describe("the index on disk", () => {
   const documentsIn = (folder) =>
     Object.keys(LIBRARY).map((name) => ({
