@@ -27,3 +27,10 @@ export const loadAgain = (id: string, page: number): string =>
   `The skill ${id}${page > 1 ? ` (page ${page})` : ""} no longer fits here. Load it again if you need it.`;
 
 export const taskFor = (id: string): string => `Use the ${id} skill.`;
+
+export const RETRY_WITH_NAME = "Call `skill` again with an exact name, or go on without one.";
+
+export const ATTACHED_BY_USER = "The skill above is already loaded. Follow it for the message below.";
+
+export const ATTACHED_BY_ROUTER =
+  "The skill above is already loaded. If it fits the message below, follow it; if not, ignore it.";

@@ -102,7 +102,9 @@ describe("the skill tool", () => {
     const small = await setUp({ project: pdf, script: [load("word"), "ok"] });
     expect((await say(small.session, "go")).results[0]).toContain("The skills are: pdf, skill-authoring");
     const large = await setUp({ project: { ...many(60), ...pdf }, script: [load("pfd"), "ok"] });
-    expect((await say(large.session, "go")).results[0]).toMatch(/nearest names are: pdf\.$/);
+    expect((await say(large.session, "go")).results[0]).toMatch(
+      /nearest names are: pdf\. Call `skill` again/,
+    );
   });
 
   test("pages a long skill, and loses none of it", async () => {

@@ -2,7 +2,7 @@ import { defineTool, type Message, retainedIn, type Tool, type ToolResult, toolE
 import { unknownSkill } from "@metier/library";
 import type { Skill } from "@metier/skills";
 import * as z from "zod";
-import { alreadyLoaded, SKILL_TOOL } from "./disclosure.prompt.ts";
+import { alreadyLoaded, RETRY_WITH_NAME, SKILL_TOOL } from "./disclosure.prompt.ts";
 import { isInContext, keyOf, noteLoad, type Reader, readPage } from "./load.ts";
 
 /** Adapts the registry to `Tool`: `skill({name, page?})`. `catalog` goes into its description. */
@@ -20,7 +20,7 @@ export function skillTool(reader: Reader, catalog?: string): Tool {
     outputLimit: Infinity,
     plan({ name, page }, { messages }) {
       const skill = reader.library.registry.get(name.trim().replace(/^\//, ""));
-      if (!skill) return toolError(unknownSkill(name, reader.library.offered));
+      if (!skill) return toolError(`${unknownSkill(name, reader.library.offered)} ${RETRY_WITH_NAME}`);
       const refused = refusal(reader, skill, messages);
       if (refused) return refused;
       const loaded = readPage(reader, skill, {

@@ -9,22 +9,21 @@ const MAX_OUTPUT_TOKENS = 1_024;
 
 /** The skills that the router may choose from. */
 export interface Candidates {
-  /** The same for every message, so that the server's prompt cache holds. */
-  listed: readonly Skill[];
-  /** What search found for this message, best first. */
-  matches: readonly Skill[];
+  skills: readonly Skill[];
+  /** The one of them that search speaks clearly for, if any. */
+  match?: Skill;
 }
 
 /** A request with no tools, for the name of one candidate or "none". */
-export function routerRequest(message: string, { listed, matches }: Candidates): ModelRequest {
-  const lineOf = (skill: Skill): string => catalogLine(skill, {}, DESCRIPTION_LENGTH);
-  const names = new Set([...listed, ...matches].map(({ id }) => id)).add(NONE);
-  const content = routerQuestion(clipMiddle(message, MESSAGE_LENGTH), matches.map(lineOf));
+export function routerRequest(message: string, { skills, match }: Candidates): ModelRequest {
+  const names = new Set(skills.map(({ id }) => id)).add(NONE);
+  const content = routerQuestion(clipMiddle(message, MESSAGE_LENGTH), match?.id);
   return {
-    system: routerPrompt(listed.map(lineOf)),
+    system: routerPrompt(skills.map((skill) => catalogLine(skill, {}, DESCRIPTION_LENGTH))),
     messages: [{ role: "user", content }],
     tools: [],
     maxOutputTokens: MAX_OUTPUT_TOKENS,
+    temperature: 0,
     replySchema: {
       type: "object",
       properties: { skill: { type: "string", enum: [...names] } },
@@ -38,12 +37,12 @@ export function routerRequest(message: string, { listed, matches }: Candidates):
  * The candidate that a reply names, or nothing for "none". Throws on any other reply.
  * Where a server ignores the schema, the JSON may come in a code fence, or the name alone.
  */
-export function parseChoice(reply: string, { listed, matches }: Candidates): Skill | undefined {
+export function parseChoice(reply: string, skills: readonly Skill[]): Skill | undefined {
   const text = withoutReasoning(reply);
   const written = /"skill"\s*:\s*"([^"]*)"/.exec(text)?.[1] ?? text;
   const name = written.replace(/^[\s"'`*]+|[\s"'`*.]+$/g, "").toLowerCase();
   if (name === NONE) return undefined;
-  const skill = [...listed, ...matches].find(({ id }) => id.toLowerCase() === name);
+  const skill = skills.find(({ id }) => id.toLowerCase() === name);
   if (!skill) throw new Error(`The reply names no skill: ${JSON.stringify(text.trim().slice(0, 80))}.`);
   return skill;
 }

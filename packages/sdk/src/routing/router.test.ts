@@ -37,6 +37,28 @@ test("the choice is loaded, shown and counted as the model's, and its request's 
   expect(JSON.stringify(await runtime.care.stats("pdf"))).toContain('"byModel":1');
 });
 
+test.each([
+  ["counting its stripe", "counting its stripe\n\nFound by keywords: zebra"],
+  ["count to the end", "count to the end"],
+])("tells of search's best match for %j only if they share two words", async (message, sent) => {
+  const { session, model } = await routed({ script: [choose("none"), "ok"] });
+  await say(session, message);
+  expect(model.requests[0].messages).toEqual([{ role: "user", content: sent }]);
+});
+
+test.each(["hello", "/pdf hello"])("the window's warning comes before anything else for %j", async (text) => {
+  const { session, model } = await routed({ script: [choose("pdf"), "ok"] });
+  const warning = { type: "warning", code: "small-window", message: "Only 4,096 tokens." };
+  const unsaid = [warning];
+  const requestsBefore = [];
+  model.lookUp = async () => {
+    requestsBefore.push(model.requests.length);
+    return unsaid.splice(0);
+  };
+  const { events } = await say(session, text);
+  expect([events[0], requestsBefore[0]]).toEqual([warning, 0]);
+});
+
 test("asks nothing when it is off, when there are no skills, or when the user names one", async () => {
   for (const [options, text] of [
     [{ skills: { router: false } }, "hello"],

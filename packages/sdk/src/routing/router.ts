@@ -1,10 +1,12 @@
 import { type Model, type ModelReply, type ModelRequest, messageOf, type Usage } from "@metier/core";
-import type { SearchResult, Skill } from "@metier/skills";
+import { type SearchResult, type Skill, sharedTerms } from "@metier/skills";
 import { type Candidates, parseChoice, routerRequest } from "./request.ts";
 
 /** Up to this many top-level skills are all listed, so that one can be chosen that shares no word with the message. */
 const MAX_LISTED = 24;
-const MATCHES = { besideList: 1, alone: 5 };
+const MAX_MATCHES = 5;
+// A small model takes whatever match it is shown, and one shared word is often chance.
+const MIN_SHARED_WORDS = 2;
 const TIMEOUT_SECONDS = 120;
 // The turn's own request meets the same trouble, and waits for it where the user can see that.
 const MAX_RETRIES = 1;
@@ -25,10 +27,10 @@ export interface Router {
 export async function chooseSkill(message: string, router: Router): Promise<Skill | undefined> {
   try {
     const candidates = await findCandidates(message, router);
-    if (candidates.listed.length + candidates.matches.length === 0) return undefined;
+    if (candidates.skills.length === 0) return undefined;
     const reply = await ask(routerRequest(message, candidates), router);
     if (reply.usage) router.onUsage(reply.usage);
-    return parseChoice(reply.message.content, candidates);
+    return parseChoice(reply.message.content, candidates.skills);
   } catch (error) {
     if (!router.signal.aborted) router.onWarning(`Going on without the skill router. ${messageOf(error)}`);
     return undefined;
@@ -36,11 +38,15 @@ export async function chooseSkill(message: string, router: Router): Promise<Skil
 }
 
 async function findCandidates(message: string, { skills, search }: Router): Promise<Candidates> {
-  if (skills.length === 0) return { listed: [], matches: [] };
+  const found = (await search(message, MAX_MATCHES)).map(({ skill }) => skill);
+  const [best] = found;
+  const shared = best ? sharedTerms(message, `${best.id} ${best.description}`) : [];
+  const match = shared.length >= MIN_SHARED_WORDS ? best : undefined;
   const topLevel = skills.filter(({ parent }) => parent === undefined);
-  const listed = topLevel.length <= MAX_LISTED ? topLevel.sort((a, b) => (a.id < b.id ? -1 : 1)) : [];
-  const results = await search(message, listed.length > 0 ? MATCHES.besideList : MATCHES.alone);
-  return { listed, matches: results.map(({ skill }) => skill) };
+  if (topLevel.length > MAX_LISTED) return { skills: found, match };
+  // The same order for every message lets the server's prompt cache hold.
+  topLevel.sort((a, b) => (a.id < b.id ? -1 : 1));
+  return { skills: [...topLevel, ...found.filter(({ parent }) => parent !== undefined)], match };
 }
 
 async function ask(request: ModelRequest, { model, onWarning, signal }: Router): Promise<ModelReply> {

@@ -120,10 +120,14 @@ export class AgentSession implements Session {
     { signal, onProgress }: TurnOptions & { signal: AbortSignal },
   ): AsyncGenerator<SessionEvent, void> {
     if (!text.trim()) throw new MetierError("empty-message", "The message is empty.");
-    // A turn that is stopped while the servers start goes on as far as saving its message.
-    await untilAborted(this.#context.servers?.connect() ?? Promise.resolve(), signal).catch((error) => {
+    // The window sets the size of a skill's pages, so it is looked up before one is attached.
+    const ready = Promise.all([this.model.lookUp?.(signal), this.#context.servers?.connect()]);
+    // A turn that is stopped meanwhile goes on as far as saving its message.
+    const [warnings = []] = await untilAborted(ready, signal).catch((error) => {
       if (!signal.aborted) throw error;
+      return [];
     });
+    this.#pending.push(...warnings);
     this.#library = await this.#context.library.read();
     await this.#conversation.append(await this.#userMessage(text, { signal, onProgress }));
     if (!this.#spoke && !this.#context.home) await this.#warnOfProblems();

@@ -1,6 +1,6 @@
 import { type Attachment, type Message, messageOf, retainedIn, type UserMessage } from "@metier/core";
 import type { Indexing, Skill } from "@metier/skills";
-import { taskFor } from "../disclosure/disclosure.prompt.ts";
+import { ATTACHED_BY_ROUTER, ATTACHED_BY_USER, taskFor } from "../disclosure/disclosure.prompt.ts";
 import { isInContext, keyOf, noteLoad, type Reader, readPage } from "../disclosure/load.ts";
 import { matchesFor } from "../disclosure/offer.ts";
 import { parseSlash } from "../disclosure/slash.ts";
@@ -35,7 +35,9 @@ export async function userMessage(text: string, turn: Turn): Promise<UserMessage
 async function loadNamed(skill: Skill, task: string, { reader, messages }: Turn): Promise<Attachment[]> {
   const page = readPage(reader, skill, { arguments: task });
   await noteLoad(reader, page, "user");
-  return isInContext(page, messages) ? [] : [{ text: page.text, retained: page.retained }];
+  return isInContext(page, messages)
+    ? []
+    : [{ text: page.text, retained: page.retained }, { text: ATTACHED_BY_USER }];
 }
 
 /** Loads the router's choice as the `skill` tool would: as the model's own, and only if it is not in the context yet. */
@@ -54,7 +56,7 @@ async function loadRouted(text: string, turn: Turn): Promise<Attachment[] | unde
     const page = readPage(reader, skill, { arguments: earlier?.retained.input });
     if (isInContext(page, messages)) return [];
     await noteLoad(reader, page, "model");
-    return [{ text: page.text, retained: page.retained }];
+    return [{ text: page.text, retained: page.retained }, { text: ATTACHED_BY_ROUTER }];
   } catch (error) {
     turn.onWarning(`Going on without the skill ${skill.id}. ${messageOf(error)}`);
     return undefined;
