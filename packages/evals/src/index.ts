@@ -7,6 +7,7 @@ export { type ArmReport, type CaseReport, type Report, reportOf } from "./decisi
 export type { Recommendation } from "./decision/rule.ts";
 export { type Draft, draftCases } from "./drafting/draft.ts";
 export type { Grade, RunCommand } from "./grading/grade.ts";
+export { jsonInReply } from "./grading/reply.ts";
 export {
   type Agent,
   type Arm,

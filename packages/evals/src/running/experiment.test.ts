@@ -51,6 +51,13 @@ function start({ arm, model, workspace }) {
 const helped = ({ system }) => (system === "candidate" ? "good" : "bad");
 
 describe("a paired experiment", () => {
+  it("runs one arm alone if asked to", async () => {
+    const options = { cases: casesOf(2), repeats: 2, model: scriptedModel(helped), start };
+    const { runs, stopped } = await runExperiment({ ...options, only: "candidate" });
+    expect(runs.map(({ arm }) => arm)).toEqual(Array(4).fill("candidate"));
+    expect(stopped).toBeUndefined();
+  });
+
   it("runs each case in both arms, under the limit, and reports the gain", async () => {
     let [active, most] = [0, 0];
     const counting = (setup) => {

@@ -16,6 +16,8 @@ export interface ExperimentOptions extends Harness {
   repeats?: number;
   /** Runs in rounds, at most `repeats`, until the answer is settled. Then give `reportOf` `repeats` as `maxRounds`. */
   stopEarly?: boolean;
+  /** Runs this arm alone, for a caller that has the other's runs or needs none. */
+  only?: Arm;
   /** Runs at once; 4 by default. */
   concurrency?: number;
   /** The experiment stops once this call has spent so many tokens, the grader's included. */
@@ -41,7 +43,9 @@ export async function runExperiment(options: ExperimentOptions): Promise<Experim
   const { cases, repeats = 3, concurrency = 4, maxTokens = Infinity } = options;
   if (new Set(cases.map(({ id }) => id)).size < cases.length)
     throw new MetierError("broken-evals", "Two cases have one id. Give each its own.");
-  const rounds = schedule(cases, repeats);
+  const rounds = schedule(cases, repeats).map((round) =>
+    round.filter(({ id }) => id.arm === (options.only ?? id.arm)),
+  );
   const planned = rounds.flat();
   const kept = options.earlier?.filter(({ status }) => status !== "error") ?? [];
   const results = new Map(kept.map((run) => [runKey(run), run]));

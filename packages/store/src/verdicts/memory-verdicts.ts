@@ -1,9 +1,15 @@
 import type { VerdictEntry, VerdictStore } from "./verdict-store.ts";
 
 /** Keeps verdicts for as long as the process lives. */
-export function memoryVerdicts<Report, Run, Detail>(): VerdictStore<Report, Run, Detail> {
+export function memoryVerdicts<Report, Run, Detail, Improvement = unknown>(): VerdictStore<
+  Report,
+  Run,
+  Detail,
+  Improvement
+> {
   const verdicts = new Map<string, { entry: VerdictEntry; report: Report }>();
   const runs = new Map<string, Map<string, { run: Run; detail: Detail }>>();
+  const improvements = new Map<string, Map<string, Improvement>>();
   return {
     put(entry, report) {
       verdicts.delete(entry.id);
@@ -20,5 +26,12 @@ export function memoryVerdicts<Report, Run, Detail>(): VerdictStore<Report, Run,
     },
     runs: (id) => [...(runs.get(id)?.values() ?? [])].map(({ run }) => run),
     detail: (id, key) => runs.get(id)?.get(key)?.detail,
+    putImprovement(id, subject, improvement) {
+      improvements.set(
+        subject,
+        (improvements.get(subject) ?? new Map()).set(id, structuredClone(improvement)),
+      );
+    },
+    improvements: (subject) => structuredClone([...(improvements.get(subject)?.values() ?? [])]),
   };
 }

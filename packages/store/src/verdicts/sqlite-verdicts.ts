@@ -9,9 +9,14 @@ const STEPS = [
    CREATE TABLE verdict_runs (
      verdict TEXT NOT NULL, key TEXT NOT NULL, run TEXT NOT NULL, detail TEXT NOT NULL, PRIMARY KEY (verdict, key))`,
 ];
+const IMPROVEMENT_STEPS = [
+  "CREATE TABLE improvements (id TEXT NOT NULL UNIQUE, subject TEXT NOT NULL, record TEXT NOT NULL)",
+];
 
 /** Verdicts in the shared database. */
-export function sqliteVerdicts<Report, Run, Detail>(database: Database): VerdictStore<Report, Run, Detail> {
+export function sqliteVerdicts<Report, Run, Detail, Improvement = unknown>(
+  database: Database,
+): VerdictStore<Report, Run, Detail, Improvement> {
   database.migrate("verdicts", STEPS);
   const parsed = <Value>(sql: string, ...values: string[]): Value[] =>
     database.all<{ json: string }>(sql, ...values).map(({ json }) => JSON.parse(json));
@@ -42,5 +47,21 @@ export function sqliteVerdicts<Report, Run, Detail>(database: Database): Verdict
     runs: (id) => parsed<Run>("SELECT run AS json FROM verdict_runs WHERE verdict = ?", id),
     detail: (id, key) =>
       parsed<Detail>("SELECT detail AS json FROM verdict_runs WHERE verdict = ? AND key = ?", id, key)[0],
+    putImprovement(id, subject, improvement) {
+      database.migrate("improvements", IMPROVEMENT_STEPS);
+      database.run(
+        "INSERT INTO improvements VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET record = excluded.record",
+        id,
+        subject,
+        JSON.stringify(improvement),
+      );
+    },
+    improvements(subject) {
+      database.migrate("improvements", IMPROVEMENT_STEPS);
+      return parsed<Improvement>(
+        "SELECT record AS json FROM improvements WHERE subject = ? ORDER BY rowid",
+        subject,
+      );
+    },
   };
 }

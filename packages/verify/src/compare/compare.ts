@@ -1,5 +1,6 @@
 import type { Model } from "@metier/core";
 import {
+  type Arm,
   type EvalCase,
   type Experiment,
   type RunRecord,
@@ -38,6 +39,8 @@ export interface Comparison {
   repeats?: number;
   /** Runs in rounds, at most `repeats`, until the answer is settled. */
   stopEarly?: boolean;
+  /** Runs this arm alone. */
+  only?: Arm;
   concurrency?: number;
   maxTokens?: number;
   /** Runs that need not be made again. */
