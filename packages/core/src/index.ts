@@ -5,6 +5,7 @@ export {
   type ApprovalAnswer,
   ApprovalPolicy,
   type ApprovalRequest,
+  type ApprovalRules,
   type Approver,
 } from "./approval/policy.ts";
 export { clipMiddle } from "./clip.ts";
@@ -12,9 +13,11 @@ export { type Compaction, compact } from "./compaction/compact.ts";
 export { describeError, MetierError, messageOf } from "./error.ts";
 export { runAgent } from "./loop/agent.ts";
 export type { AgentEvent, TurnEnd } from "./loop/events.ts";
+export { filterImages, imageFrom, imagesIn } from "./model/image.ts";
 export {
   type AssistantMessage,
   type Attachment,
+  type Image,
   type Message,
   messageText,
   type Retained,

@@ -1,7 +1,6 @@
 import { MetierError } from "../error.ts";
 import type { ToolPlan } from "../tool/tool.ts";
-
-const GRANT = /^(?<name>[\w.-]+\*?)(?:\((?<command>.+)\))?$/s;
+import { isRule, matchesWildcard, plainHost, ruleFor } from "./rule.ts";
 
 // Words and inert quotes only: nothing that chains, pipes, redirects, substitutes or comments.
 const SINGLE_COMMAND = /^(?:[^'"\\;&|<>()`$#\n\r]|'[^']*'|"[^"\\`$]*"|\\[^\n\r])*$/;
@@ -13,7 +12,7 @@ const NO_PREFIX = /^(?:sudo|doas|env|xargs|eval|exec|command|time|timeout|nohup|
 export function parseGrants(texts: readonly string[]): string[] {
   const grants = texts.flatMap((text) => text.match(/(?:[^,(]|\(.*?\)(?=\s*(?:,|$))|\()+/gs) ?? [text]);
   return grants.map((grant) => {
-    if (GRANT.test(grant.trim())) return grant.trim();
+    if (isRule(grant.trim())) return grant.trim();
     throw new MetierError(
       "bad-grant",
       `"${grant}" is not a grant. Name a tool, as in write_file, or a command's prefix, as in 'bash(npm test:*)'.`,
@@ -21,20 +20,50 @@ export function parseGrants(texts: readonly string[]): string[] {
   });
 }
 
-/** The grants that a call lacks, as narrowly as is useful. None means that it is covered. */
-export function missingGrants(grants: readonly string[], tool: string, plan: ToolPlan): string[] {
-  const granted = (name: string, command?: string) => grants.some((grant) => covers(grant, name, command));
-  return [
-    ...(granted(tool, plan.command) ? [] : [grantFor(tool, plan.command)]),
-    ...(plan.needs ?? []).filter((need) => !granted(need)),
-  ];
+/**
+ * The grants that a call lacks, as narrowly as is useful. None means that it is covered.
+ * With `mayLook`, a part of a command that only looks needs none.
+ */
+export function missingGrants(
+  grants: readonly string[],
+  tool: string,
+  plan: ToolPlan,
+  { mayLook = false } = {},
+): string[] {
+  const needs = (plan.needs ?? []).filter((need) => !patternsFor(grants, need).includes(undefined));
+  return [...new Set([...missingForTool(patternsFor(grants, tool), tool, plan, mayLook), ...needs])];
 }
 
-function covers(grant: string, tool: string, command: string | undefined): boolean {
-  const { name, command: pattern } = GRANT.exec(grant)?.groups ?? {};
-  if (!name || !matchesToolName(name.toLowerCase(), tool.toLowerCase())) return false;
-  if (pattern === undefined) return true;
-  if (command === undefined) return false;
+/** What each grant of a tool has in brackets: nothing, if it grants the whole tool. */
+function patternsFor(grants: readonly string[], tool: string): (string | undefined)[] {
+  return grants.flatMap((grant) => ruleFor(grant, tool) ?? []).map(({ pattern }) => pattern);
+}
+
+function missingForTool(
+  patterns: (string | undefined)[],
+  tool: string,
+  { command, parts, host, exactGrant }: ToolPlan,
+  mayLook: boolean,
+): string[] {
+  if (host !== undefined)
+    return patterns.some((pattern) => coversHost(pattern, host, exactGrant)) ? [] : [`${tool}(${host})`];
+  if (patterns.includes(undefined)) return [];
+  if (command === undefined) return [tool];
+  const isCovered = (text: string) => patterns.some((pattern = "") => coversCommand(pattern, text));
+  if (isCovered(command)) return [];
+  return (parts?.length ? parts : [{ command }])
+    .filter((part) => !(mayLook && part.readOnly) && !isCovered(part.command))
+    .map((part) => grantFor(tool, part.command));
+}
+
+function coversHost(pattern: string | undefined, host: string, exact = false): boolean {
+  if (pattern === undefined) return !exact;
+  return exact
+    ? plainHost(pattern) === plainHost(host)
+    : matchesWildcard(plainHost(pattern), plainHost(host));
+}
+
+function coversCommand(pattern: string, command: string): boolean {
   const typed = command.trim();
   if (typed === pattern.trim()) return true;
   return (
@@ -42,16 +71,11 @@ function covers(grant: string, tool: string, command: string | undefined): boole
   );
 }
 
-function matchesToolName(name: string, tool: string): boolean {
-  return name.endsWith("*") ? tool.startsWith(name.slice(0, -1)) : tool === name;
-}
-
 function isSingleCommand(command: string): boolean {
   return SINGLE_COMMAND.test(command.replace(/ 2>&1$/, ""));
 }
 
-function grantFor(tool: string, command: string | undefined): string {
-  if (command === undefined) return tool;
+function grantFor(tool: string, command: string): string {
   const typed = command.trim();
   const prefix = isSingleCommand(typed) && !NO_PREFIX.test(typed) ? SUBCOMMAND.exec(typed)?.[0] : undefined;
   // The space keeps a command that itself ends in `:*` from being read as a prefix.

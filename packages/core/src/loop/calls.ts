@@ -40,7 +40,12 @@ export async function* runCalls(
     const tool = tools.find(({ name }) => name === call.name);
     // As many characters as the window has tokens is about a quarter of it.
     const outputLimit = tool?.outputLimit ?? Math.min(OUTPUT_LIMIT, turn.model.contextWindow ?? Infinity);
-    const context = { signal: turn.signal, messages: turn.conversation.messages, outputLimit };
+    const context = {
+      signal: turn.signal,
+      messages: turn.conversation.messages,
+      outputLimit,
+      callId: call.id,
+    };
     const plan = tool ? await planCall(tool, call, reply.stop, context) : unknownTool(call, tools);
     const runsAlone =
       "run" in plan && ((plan.riskLevel ?? "SAFE") !== "SAFE" || plan.ruleVerdict === "HIGH_RISK");

@@ -16,11 +16,21 @@ export interface Attachment {
   retained?: Retained;
 }
 
+/** A picture for a model to look at. Make one with `imageFrom`. */
+export interface Image {
+  mediaType: "image/png" | "image/jpeg" | "image/gif" | "image/webp";
+  /** In base64. */
+  data: string;
+  width: number;
+  height: number;
+}
+
 /** What the user typed, and what the host attached to it. */
 export interface UserMessage {
   role: "user";
   content: string;
   attachments?: Attachment[];
+  images?: Image[];
 }
 
 /** A model's request to run a tool. */
@@ -43,6 +53,8 @@ export interface AssistantMessage {
 /** What a tool call came to. A failure or a denial is a result too, which the model reads. */
 export interface ToolResult {
   content: string;
+  /** Shown to the model after `content`, which should name them. */
+  images?: Image[];
   isError?: boolean;
   retained?: Retained;
   /** The text comes from outside the user's machine: a web page, an MCP server. */

@@ -1,3 +1,4 @@
+import { imagesIn, imageTokens } from "./image.ts";
 import { messageText } from "./message.ts";
 import type { ModelRequest } from "./model.ts";
 
@@ -14,6 +15,7 @@ export function estimateTokens({ system, messages, tools }: ModelRequest): numbe
   let total = textTokens(system) + (tools.length ? textTokens(JSON.stringify(tools)) : 0);
   for (const message of messages) {
     total += TOKENS_PER_MESSAGE + textTokens(messageText(message));
+    for (const image of imagesIn(message)) total += imageTokens(image);
     if (message.role !== "assistant") continue;
     for (const call of message.toolCalls) total += textTokens(call.name + call.arguments);
   }

@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { MetierError } from "../error.ts";
+import { imagesIn, withLatestImages } from "../model/image.ts";
 import type { Message, ToolCall } from "../model/message.ts";
 import { SESSION_FORMAT, type SessionEntry, type SessionStore } from "./entry.ts";
 import { memorySessionStore } from "./memory-store.ts";
@@ -83,6 +84,7 @@ export class Conversation {
       this.#unanswered = message.role === "assistant" ? [...message.toolCalls] : [];
     }
     this.#messages.push(message);
+    if (imagesIn(message).length > 0) this.#messages = withLatestImages(this.#messages);
   }
 }
 

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { IMAGE_TYPES } from "../model/image.ts";
 import type { Message } from "../model/message.ts";
 
 export const SESSION_FORMAT = 1;
@@ -38,11 +39,15 @@ export function entrySchema(): z.ZodType<SessionEntry> {
   const text = z.string();
   const retained = z.object({ key: text, digest: text, input: text.optional(), ifDropped: text }).optional();
   const flag = z.boolean().optional();
+  const images = z
+    .array(z.object({ mediaType: z.enum(IMAGE_TYPES), data: text, width: z.number(), height: z.number() }))
+    .optional();
   const message = z.discriminatedUnion("role", [
     z.object({
       role: z.literal("user"),
       content: text,
       attachments: z.array(z.object({ text, retained })).optional(),
+      images,
     }),
     z.object({
       role: z.literal("assistant"),
@@ -55,6 +60,7 @@ export function entrySchema(): z.ZodType<SessionEntry> {
       callId: text,
       name: text,
       content: text,
+      images,
       isError: flag,
       external: flag,
       retained,

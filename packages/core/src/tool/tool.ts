@@ -21,6 +21,10 @@ export interface ToolContext {
   messages: readonly Message[];
   /** The characters of a result that reach the model whole, for a tool that can give its result in parts. */
   outputLimit?: number;
+  /** The id of this call, as its events give it. */
+  callId?: string;
+  /** The title of the sub-agent that makes the call, if one does. */
+  task?: string;
 }
 
 /** What a call would do, worked out before anything is changed. The plan that is approved is the one that runs. */
@@ -32,6 +36,18 @@ export interface ToolPlan {
   preview: Preview;
   /** The shell command, for grants such as `bash(npm test:*)`. */
   command?: string;
+  /** The simple commands of a pipe or chain, which grants may cover one by one. Leave it out if they are not all of it. */
+  parts?: { command: string; readOnly?: boolean }[];
+  /** For deny rules: every command that may run, however nested, as unquoted words with single spaces. */
+  commands?: string[];
+  /** `commands` may be incomplete, so where commands are denied only a person can approve this call. */
+  opaque?: boolean;
+  /** The host that the call contacts, with any port, for grants such as `web_fetch(docs.example.com)`. */
+  host?: string;
+  /** Only a person, or a grant that names this very `host`, may approve the call. */
+  exactGrant?: boolean;
+  /** The call only looks, and is confined. It runs unasked when a person is present, in a read-only session too. */
+  readOnly?: boolean;
   /** Names that must be granted beside the tool's own, such as `network`. */
   needs?: string[];
   /** Auto mode may not approve this call; a person or a grant may. */

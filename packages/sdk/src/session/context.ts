@@ -21,6 +21,8 @@ export interface SessionContext extends Folders, DisclosureContext {
   readonly servers?: ServerTools;
   /** Approvals that last beyond a session. */
   readonly grants?: { read(): readonly string[]; add(grants: readonly string[]): Promise<void> };
+  /** The rules that forbid calls and paths, as they are at this moment. */
+  denyRules?(): readonly string[];
   /** Where the sandbox keeps downloaded packages. */
   readonly packageCache?: string;
   /** Paths that no tool may read, beside Metier's home. */
