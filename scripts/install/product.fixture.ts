@@ -1,9 +1,8 @@
-import { execFile, spawn } from "node:child_process";
-import { once } from "node:events";
-import { createInterface } from "node:readline";
+import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { chromium } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
+import { startCompanion } from "../companion.mjs";
 import { createUser, skillText, startEndpoint } from "../testkit/src/index.ts";
 import { type } from "./machine.fixture.ts";
 
@@ -56,19 +55,12 @@ export async function expectCommandToWork(PATH: string) {
 /** The same job in a browser, on the page of the `metier-companion` on `PATH`. */
 export async function expectCompanionToWork(PATH: string) {
   const { shell, expectToolsToHaveRun } = await newUser(PATH);
-  const server = spawn("metier-companion", ["--no-open", "--port", "0", "--workspace", shell.cwd], {
-    ...shell,
-    stdio: ["ignore", "pipe", "inherit"],
-  });
-  const exited = once(server, "close");
+  const { child, closed, ready } = startCompanion(["metier-companion", "--workspace", shell.cwd], shell);
   onTestFinished(async () => {
-    server.kill("SIGKILL");
-    await exited;
+    child.kill("SIGKILL");
+    await closed;
   });
-  const [address] = await Promise.race([
-    once(createInterface(server.stdout), "line", { signal: AbortSignal.timeout(PATIENCE_MS) }),
-    exited.then(() => Promise.reject(new Error("metier-companion stopped before it gave its address."))),
-  ]);
+  const { address } = await ready;
 
   const browser = await chromium.launch({ executablePath: (await type("command -v chromium", ".")).trim() });
   onTestFinished(() => browser.close());
