@@ -394,6 +394,9 @@ importers:
       libsql:
         specifier: ^0.5.29
         version: 0.5.29
+      p-limit:
+        specifier: ^6.2.0
+        version: 6.2.0
     devDependencies:
       '@metier/testkit':
         specifier: workspace:*

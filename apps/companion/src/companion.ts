@@ -2,6 +2,7 @@ import { existsSync, mkdirSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { findHome, MetierError } from "@metier/sdk";
+import { BackgroundTasks } from "./background-tasks.ts";
 import { Preferences } from "./settings/preferences.ts";
 import { type Environment, Workspace } from "./workspace.ts";
 
@@ -19,7 +20,7 @@ export class Companion {
   /** `launchEnv` plus the saved keys. Runtimes read it at each turn. */
   readonly env: Environment;
   workspace: Workspace;
-  #leaving: Promise<unknown> = Promise.resolve();
+  readonly #closing = new BackgroundTasks();
 
   private constructor(parts: Pick<Companion, "home" | "preferences" | "launchEnv" | "env" | "workspace">) {
     this.home = parts.home;
@@ -54,12 +55,12 @@ export class Companion {
     const next = await Workspace.open(folder, this.env);
     this.preferences.update((saved) => ({ ...saved, workspace: folder }));
     // Closing may take a while, to learn from the chats there.
-    this.#leaving = Promise.all([this.#leaving, this.workspace.close().catch(console.error)]);
+    this.#closing.add(this.workspace.close());
     this.workspace = next;
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.#leaving, this.workspace.close()]);
+    await Promise.all([this.#closing.finished(), this.workspace.close()]);
   }
 
   /** Saves a provider's key under its variable's name, or forgets it. The environment's own key wins. */

@@ -1,4 +1,5 @@
 import { type ApprovalAnswer, type Approver, MetierError, type Runtime } from "@metier/sdk";
+import { BackgroundTasks } from "../background-tasks.ts";
 import type { ChatView } from "../chat-view.ts";
 import type { Feed } from "../feed.ts";
 import { choicesIn, permissionsIn } from "../settings/choices.ts";
@@ -26,7 +27,7 @@ export class Chats {
   readonly #sweeper = setInterval(() => this.#sweep(), SWEEP_MS).unref();
   /** Counts changes, so that a page can tell which of them a view already holds. */
   #revision = 0;
-  #closing = Promise.resolve();
+  readonly #closing = new BackgroundTasks();
 
   constructor(runtime: Runtime, feed: Feed) {
     this.#runtime = runtime;
@@ -96,7 +97,7 @@ export class Chats {
 
   async close(): Promise<void> {
     clearInterval(this.#sweeper);
-    await Promise.all([this.#closing, ...[...this.#open.values()].map((chat) => chat.stop())]);
+    await Promise.all([this.#closing.finished(), ...[...this.#open.values()].map((chat) => chat.stop())]);
   }
 
   /** The open chat, unless the CLI has since gone on with its session. */
@@ -124,7 +125,7 @@ export class Chats {
   /** Closing may go on to learn from the session, which only `close` waits for. */
   #release(chat: Chat): void {
     if (this.#open.get(chat.session.id) === chat) this.#open.delete(chat.session.id);
-    this.#closing = Promise.all([this.#closing, chat.session.close().catch(console.error)]).then(() => {});
+    this.#closing.add(chat.session.close());
   }
 
   #sweep(): void {

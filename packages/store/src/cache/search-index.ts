@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { SearchIndex } from "@metier/skills";
+import pLimit from "p-limit";
 import { type Database, openDatabase } from "../history/database.ts";
 import { codeOf } from "../history/error.ts";
 import { SCHEMA, score, update } from "./search-tables.ts";
@@ -16,7 +17,7 @@ export function sqliteSearchIndex(folder: string): SearchIndex & { close(): Prom
   const file = join(folder, `search-${FORMAT}.db`);
   let database: Database | undefined;
   let isInMemory = false;
-  let queue: Promise<unknown> = Promise.resolve();
+  const queue = pLimit(1);
 
   const disconnect = (): void => {
     database?.close();
@@ -49,13 +50,8 @@ export function sqliteSearchIndex(folder: string): SearchIndex & { close(): Prom
       return attempt();
     }
   };
-  const inTurn = <Result>(work: () => Result | Promise<Result>): Promise<Result> => {
-    const result = queue.then(work, work);
-    queue = result;
-    return result;
-  };
   return {
-    score: (...request) => inTurn(() => scoreWithRecovery(...request)),
-    close: () => inTurn(disconnect),
+    score: (...request) => queue(() => scoreWithRecovery(...request)),
+    close: () => queue(disconnect),
   };
 }
