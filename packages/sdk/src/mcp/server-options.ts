@@ -2,9 +2,9 @@ import type { Environment } from "@metier/library";
 import type { McpServerOptions } from "@metier/mcp";
 import { keyNames } from "../config/models.ts";
 import type { McpServerSettings } from "../config/settings.ts";
+import { fillVariables } from "../config/variables.ts";
 import type { ClientContext } from "./context.ts";
 
-const VARIABLE = /\$\{(?:env:)?(input:[\w-]+|[A-Za-z_]\w*)(?::-([^}]*))?\}/g;
 // Local servers take stand-in keys such as "ollama", which other variables hold by chance.
 const SHORTEST_REAL_KEY = 12;
 
@@ -16,12 +16,8 @@ export function serverOptions(context: ClientContext, settings: McpServerSetting
     userHome: context.home?.user,
     ...context.env,
   };
-  const fill = (text: string): string =>
-    text.replace(VARIABLE, (_, name: string, fallback?: string) => {
-      const value = variables[name] || (fallback ?? variables[name]);
-      if (value === undefined) throw new Error(`its settings use the variable ${name}, which is not set`);
-      return value;
-    });
+  const unset = (name: string): Error => new Error(`its settings use the variable ${name}, which is not set`);
+  const fill = (text: string): string => fillVariables(text, variables, unset);
   const fillAll = (values: Record<string, string>): Record<string, string> =>
     Object.fromEntries(Object.entries(values).map(([name, value]) => [name, fill(value)]));
   const fillPath = (text: string): string => fill(text).replace(/^~(?=\/)/, () => context.home?.user ?? "~");

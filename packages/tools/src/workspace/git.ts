@@ -66,6 +66,8 @@ function repositoriesIn(folder: string, depth: number): string[] {
   ];
 }
 
+// This does not use the library's `runGit`, which passes on the user's environment and overrides `core.hooksPath`, the
+// very setting that is asked for. The program must also come from outside the workspace, where the agent can write.
 async function configuredPaths(
   folder: string,
   root: string,
