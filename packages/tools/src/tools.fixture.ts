@@ -3,14 +3,9 @@ import { dirname, join } from "node:path";
 import type { Tool, ToolPlan, ToolResult } from "@metier/core";
 import { git, scratchFolder } from "@metier/testkit";
 import { onTestFinished } from "vitest";
-import {
-  bashTool,
-  createShell,
-  type FileToolOptions,
-  fileTools,
-  type ShellOptions,
-  type Workspace,
-} from "./index.ts";
+import type { FileToolOptions } from "./files/options.ts";
+import { bashTool, createShell, fileChanges, fileTools, type Workspace } from "./index.ts";
+import type { ShellOptions } from "./shell-types.ts";
 
 /** A scratch home holding `files`, with a repository at `project`, and every tool over it. */
 export function setUp(
@@ -21,6 +16,9 @@ export function setUp(
       links?: Record<string, string>;
       skills?: string[];
       hidden?: string[];
+      /** Globs from the home folder. */
+      denied?: { read?: string[]; write?: string[] };
+      changesIn?: string;
       root?: string;
       cwd?: string;
       repository?: boolean;
@@ -40,6 +38,10 @@ export function setUp(
     cwd: options.cwd ? at(options.cwd) : root,
     home,
     hidden: [".metier", ...(options.hidden ?? [])].map(at),
+    denied: () => ({
+      read: options.denied?.read?.map(at) ?? [],
+      write: options.denied?.write?.map(at) ?? [],
+    }),
     skillFolders: () =>
       [".metier/skills", ".claude/skills", "project/.agents/skills", ...(options.skills ?? [])].map(at),
   };
@@ -52,7 +54,8 @@ export function setUp(
     env: { PATH: process.env.PATH, HOME: home, ...options.env },
   });
   onTestFinished(() => shell.close());
-  const tools = [...fileTools(workspace, options), bashTool(shell)];
+  const changes = fileChanges(workspace, options.changesIn && at(options.changesIn));
+  const tools = [...fileTools(workspace, { ...options, changes }), bashTool(shell)];
   const { signal } = new AbortController();
 
   async function plan(name: string, input: object, abort = signal): Promise<ToolPlan> {
@@ -75,5 +78,5 @@ export function setUp(
 
   const run = (command: string, more: { network?: boolean; outside?: boolean; timeoutMs?: number } = {}) =>
     shell.run(command, { signal, ...more });
-  return { home, root, at, workspace, tools, shell, warnings, plan, call, run };
+  return { home, root, at, workspace, tools, changes, shell, warnings, plan, call, run };
 }

@@ -4,13 +4,13 @@ import { plain } from "./text.ts";
 // Past this many changed lines the shortest diff takes too long to find.
 const MAX_EDIT_LENGTH = 2_000;
 
-/** A file's change in unified form, and its lines added and removed. A new file has no `before`. */
+/** A file's change in unified form, and its lines added and removed. A new file has no `before`, a deleted one no `after`. */
 export function diffOf(
   name: string,
   before: string | undefined,
-  after: string,
+  after: string | undefined,
 ): { text: string; tally: string } {
-  const [old, next] = [plain(before ?? ""), plain(after)];
+  const [old, next] = [plain(before ?? ""), plain(after ?? "")];
   const options = { context: 3, maxEditLength: MAX_EDIT_LENGTH };
   const hunks = structuredPatch(name, name, old, next, "", "", options)?.hunks ?? [wholeHunk(old, next)];
   const range = (start: number, count: number) => `${count === 0 ? start - 1 : start},${count}`;
@@ -20,7 +20,11 @@ export function diffOf(
   ]);
   const count = (sign: string) => lines.filter((line) => line.startsWith(sign)).length;
   return {
-    text: [`--- ${before === undefined ? "/dev/null" : name}`, `+++ ${name}`, ...lines].join("\n"),
+    text: [
+      `--- ${before === undefined ? "/dev/null" : name}`,
+      `+++ ${after === undefined ? "/dev/null" : name}`,
+      ...lines,
+    ].join("\n"),
     tally: `+${count("+")} -${count("-")}`,
   };
 }

@@ -16,7 +16,7 @@ import { applyPatch } from "diff";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { setUp } from "../tools.fixture.ts";
-import { replaceText } from "./replace.ts";
+import { replacePassage } from "./replace.ts";
 
 const text = (path: string) => readFileSync(path, "utf8");
 
@@ -236,10 +236,10 @@ describe("changing a file", () => {
     expect(readdirSync(at("project"))).toEqual([".git", "a", "b"]);
   });
 
-  it("does not write through a hard link", async () => {
+  it("does not write through a hard link, and says that the names part", async () => {
     const { call, at } = setUp({ store: "shared" });
     linkSync(at("store"), at("project/a"));
-    await call("write_file", { path: "a", content: "mine" });
+    expect(await call("write_file", { path: "a", content: "mine" })).toMatch(/hard link.*1 other name/);
     expect([text(at("store")), text(at("project/a"))]).toEqual(["shared", "mine"]);
   });
 
@@ -274,7 +274,9 @@ describe("changing a file", () => {
         fc.array(around, { minLength: 2 }),
         fc.constantFrom("\n", "\r\n"),
         (bom, kept, ending) => {
-          expect(replaceText(bom + kept.join(`<${ending}>`), "<\n>", "$1", true)).toBe(bom + kept.join("$1"));
+          expect(replacePassage(bom + kept.join(`<${ending}>`), "<\n>", "$1", true).text).toBe(
+            bom + kept.join("$1"),
+          );
         },
       ),
     );

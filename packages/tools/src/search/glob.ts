@@ -1,9 +1,9 @@
 import { defineTool, type Tool } from "@metier/core";
 import * as z from "zod";
-import type { Workspace } from "../workspace/workspace.ts";
+import type { FileToolContext } from "../files/options.ts";
 
 /** Lists files by name. */
-export function globTool(workspace: Workspace): Tool {
+export function globTool({ access, onTouch }: FileToolContext): Tool {
   return defineTool({
     name: "glob",
     description: "List files whose path matches a pattern, such as src/**/*.ts. Skips what git ignores.",
@@ -12,7 +12,9 @@ export function globTool(workspace: Workspace): Tool {
       preview: { summary: `Find ${pattern}${path ? ` in ${path}` : ""}` },
       async run() {
         const { searchNames } = await import("./files.ts");
-        return { content: await searchNames(workspace, { path, glob: pattern }, signal) };
+        const fileAccess = await access();
+        const content = await searchNames(fileAccess, { path, glob: pattern }, signal);
+        return onTouch(fileAccess.readable(path || ".").real, { content });
       },
     }),
   });

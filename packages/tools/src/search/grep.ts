@@ -1,9 +1,9 @@
 import { defineTool, type Tool } from "@metier/core";
 import * as z from "zod";
-import type { Workspace } from "../workspace/workspace.ts";
+import type { FileToolContext } from "../files/options.ts";
 
 /** Searches the contents of files. */
-export function grepTool(workspace: Workspace): Tool {
+export function grepTool({ access, onTouch }: FileToolContext): Tool {
   return defineTool({
     name: "grep",
     description: "Find lines that match a JavaScript regular expression. Skips what git ignores.",
@@ -18,7 +18,9 @@ export function grepTool(workspace: Workspace): Tool {
       preview: { summary: `Search for ${query.pattern}${query.path ? ` in ${query.path}` : ""}` },
       async run() {
         const { searchLines } = await import("./lines.ts");
-        return { content: await searchLines(workspace, query, signal) };
+        const fileAccess = await access();
+        const content = await searchLines(fileAccess, query, signal);
+        return onTouch(fileAccess.readable(query.path || ".").real, { content });
       },
     }),
   });

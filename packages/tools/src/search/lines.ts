@@ -1,7 +1,8 @@
 import { MetierError, messageOf } from "@metier/core";
 import { readBytes } from "../files/contents.ts";
 import { clipEnd, counted, linesOf } from "../files/text.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import type { FileAccess } from "../workspace/file-access.ts";
+import { asTyped, lookalikesIn } from "../workspace/lookalikes.ts";
 import { filesIn, type Scope } from "./files.ts";
 import { runSearch, type SearchSteps } from "./run-search.ts";
 
@@ -10,6 +11,12 @@ const LEAD = 100;
 // More than a search reports, so that it still knows when there are more.
 const MAX_MATCHES = 1_000;
 
+interface Match {
+  column: number;
+  /** Set if the line matches only as it looks. */
+  note?: string;
+}
+
 interface Query extends Scope {
   pattern: string;
   ignore_case?: boolean;
@@ -17,12 +24,16 @@ interface Query extends Scope {
 }
 
 /** Matching lines as `file:line:text`, and the lines around them as `file-line-text`. */
-export async function searchLines(workspace: Workspace, query: Query, signal: AbortSignal): Promise<string> {
+export async function searchLines(
+  fileAccess: FileAccess,
+  query: Query,
+  signal: AbortSignal,
+): Promise<string> {
   const pattern = compile(query);
   const unread: string[] = [];
   let binaries = 0;
   function* steps(): SearchSteps {
-    for (const file of filesIn(workspace, query)) {
+    for (const file of filesIn(fileAccess, query)) {
       yield;
       if (!file) continue;
       let bytes: Buffer | undefined;
@@ -59,23 +70,32 @@ function compile({ pattern, ignore_case }: Query): RegExp {
   }
 }
 
-/** The column of the first match, by line. */
-function matchesIn(lines: string[], pattern: RegExp): Map<number, number> {
-  const matches = new Map<number, number>();
+/** The first match of each line. */
+function matchesIn(lines: string[], pattern: RegExp): Map<number, Match> {
+  const matches = new Map<number, Match>();
   for (const [index, line] of lines.entries()) {
-    const column = line.search(pattern);
-    if (column >= 0 && matches.set(index, column).size === MAX_MATCHES) break;
+    const match = matchIn(line, pattern);
+    if (match && matches.set(index, match).size === MAX_MATCHES) break;
   }
   return matches;
 }
 
-function* excerpts(lines: string[], matches: Map<number, number>, context: number): Generator<string> {
+function matchIn(line: string, pattern: RegExp): Match | undefined {
+  const column = line.search(pattern);
+  if (column >= 0) return { column };
+  const typed = asTyped(line);
+  const near = typed === line ? -1 : typed.search(pattern);
+  return near < 0 ? undefined : { column: near, note: ` [by look-alike: ${lookalikesIn(line)}]` };
+}
+
+function* excerpts(lines: string[], matches: Map<number, Match>, context: number): Generator<string> {
   let next = 0;
   for (const match of matches.keys()) {
     const end = Math.min(match + context + 1, lines.length);
     for (next = Math.max(next, match - context); next < end; next++) {
       const mark = matches.has(next) ? ":" : "-";
-      yield `${mark}${next + 1}${mark}${around(lines[next] ?? "", matches.get(next) ?? 0)}`;
+      const { column = 0, note = "" } = matches.get(next) ?? {};
+      yield `${mark}${next + 1}${mark}${around(lines[next] ?? "", column)}${note}`;
     }
   }
 }

@@ -33,7 +33,7 @@ export function* walk(start: Found, fileAccess: FileAccess): Generator<Found | u
       const isWanted =
         !SKIPPED.has(entry.name) &&
         !isIgnored(ignores, own, entry.isDirectory()) &&
-        fileAccess.canRead(found.real);
+        fileAccess.canRead(found.real, ...new Set([own, found.path]));
       const kind = isLink ? entryAt(found.real) : entry;
       if (isWanted && kind?.isDirectory() && !(isLink && overlapsStart(found.real))) folders.push(found);
       yield isWanted && kind?.isFile() ? found : undefined;

@@ -10,6 +10,17 @@ export interface Workspace {
   hidden?: string[];
   /** The user's home folder: what `~` means, and where the credential stores to hide are. */
   home?: string;
+  /**
+   * Absolute globs, asked at every call, that beat all of the above. What matches `read` is closed to every tool and
+   * to sandboxed commands, and what matches `write` is read-only. A folder covers what is in it.
+   */
+  denied?(): { read: readonly string[]; write: readonly string[] };
+}
+
+/** A sandbox's temporary folder: where it is, and where commands see it. */
+export interface TempFolder {
+  real: string;
+  seenAs: string;
 }
 
 /** Folders that hold agents' skills and settings. */
