@@ -5,7 +5,7 @@ export function printable(path: string): string {
   return maskSecrets(/\p{Cc}/u.test(path) ? JSON.stringify(path) : path);
 }
 
-/** A finding without the skill's own words, and so fit for a model too. */
+/** A finding without any text from the skill, so that it is safe to show to a model. */
 export function findingLine({ severity, rule, file, line, message }: Finding): string {
   return `${severity} ${printable(file)}:${line} ${rule}: ${message}`;
 }

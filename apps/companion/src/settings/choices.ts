@@ -5,7 +5,7 @@ export interface Choices {
   approvalMode: "ask" | "auto";
   learning: "off" | "auto";
   router: boolean;
-  /** For each of these that something stronger than the user's own file sets, what does. */
+  /** For each of these that is overridden, the source that overrides the user's file. */
   overridden: Partial<Record<string, string>>;
 }
 
@@ -26,7 +26,7 @@ export function choicesIn({ settings }: ConfigReport): Choices {
   };
 }
 
-/** What a session takes from the settings once, when it opens, and then holds on to. */
+/** The permissions that a session reads from the settings once, when it opens. */
 export function permissionsIn({ settings, grants }: ConfigReport): string[] {
   const held = settings.filter(({ key }) => key.startsWith("sandbox.") || key === "approval.allow");
   return [JSON.stringify(held), ...grants];

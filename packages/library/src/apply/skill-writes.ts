@@ -8,7 +8,7 @@ import { inRealFolder, locationOf, realPath } from "../folders/places.ts";
 import { differing } from "../history/diff.ts";
 import type { Intent } from "./intent.ts";
 
-/** What the disk needs for one skill's files. A write follows the skill's link; a removal only unlinks. */
+/** The writes and deletions for one skill's files. A write follows the skill's link; a removal only unlinks. */
 export function skillWrites(intent: Intent): FileWrite[] {
   const { state, skill } = intent;
   const location = inRealFolder(locationOf(skill));
@@ -37,7 +37,7 @@ export function unlinkedBy({ state, skill, removed }: Intent): string | undefine
   return removed && state.present && isLink(location) ? readlinkSync(location) : undefined;
 }
 
-/** A link that a removal took away comes back as a link, if it would still show the same files. */
+/** Restores a removed link as a link, if its target still has the same files. */
 function relinkedBy({ state, skill, files, details }: Intent): string | undefined {
   const link = state.versions.at(-1)?.details.unlinked;
   const location = inRealFolder(locationOf(skill));

@@ -19,7 +19,7 @@ export function planChange(context: PlanContext, request: ChangeRequest): Promis
   );
 }
 
-/** The first half of the one path, which every change takes: gate, then preview. */
+/** Runs the gate on a change and builds its preview. Every change goes through here. */
 export async function planIntents(
   context: PlanContext,
   proposal: Proposal,

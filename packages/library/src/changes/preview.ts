@@ -37,7 +37,7 @@ export function previewOf(
   };
 }
 
-/** Why a plan cannot be applied, and the way past, if there is one. */
+/** Why a plan is blocked, and how to accept the block, if that is allowed. */
 export function blockedMessage(
   { id, findings, digest }: PlannedSkill,
   outcome = "nothing was changed",
@@ -81,7 +81,7 @@ function placeLines(
   ].flatMap((line) => line || []);
 }
 
-/** A whole skill that arrives from elsewhere or goes is listed; any other change is shown line by line. */
+/** An install or a removal is shown as a list of files, and any other change as a diff. */
 function filesBlock(action: ChangeAction, intent: Intent, { files, removed }: PlannedSkill): Block {
   if (unlinkedBy(intent) !== undefined) return { kind: "text", text: "" };
   if (!removed && (action === "write" || intent.state.present))

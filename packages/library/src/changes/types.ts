@@ -4,7 +4,7 @@ import type { ChangeResult } from "../apply/apply.ts";
 import type { Change, SkillEdit } from "../apply/intent.ts";
 import type { FileChange } from "../history/diff.ts";
 
-/** Who makes a change, and what its plan says beside what it does. */
+/** A change's author, and the text of its preview. */
 export interface Proposal extends Change {
   /** The digests whose blocks a person accepts. */
   accept?: readonly string[];
@@ -28,7 +28,7 @@ export interface PlannedSkill {
   status: SkillStatus;
   removed: boolean;
   unchanged: boolean;
-  /** Of what the gate read: the value that accepts its block. */
+  /** The digest of the files that the gate scanned. Pass it in `accept` to accept a block. */
   digest: string;
   findings: Finding[];
   blocked: boolean;
@@ -41,7 +41,7 @@ export interface ChangePlan {
   skills: PlannedSkill[];
   findings: Finding[];
   blocked: boolean;
-  /** Of the first blocked skill, else of the first. */
+  /** Taken from the first blocked skill, or else from the first skill. */
   digest: string;
   unchanged: boolean;
   /** Does exactly what the preview shows, or throws and changes nothing: `blocked`, `stale-plan`, `disk-full`, `read-only`. */

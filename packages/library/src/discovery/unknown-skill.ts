@@ -38,7 +38,7 @@ function nearest(name: string, skills: readonly Skill[]): string[] {
     .map(({ id }) => id);
 }
 
-/** Most for a slip in the whole id, then for an id that holds the name; else the share of its words that the id has. */
+/** Similarity: highest for a typo, then for an id that contains the name, else the share of words in common. */
 function likeness(name: string, id: string): number {
   if (isSlip(name, id)) return 3;
   if (name.length > 2 && id.includes(name)) return 2;

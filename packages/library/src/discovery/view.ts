@@ -34,7 +34,7 @@ export interface LibraryView {
   ): Promise<SearchResult[]>;
 }
 
-/** What a view knows beside its skills. */
+/** The inputs of a view, other than its skills. */
 export interface ViewOptions {
   roots?: SkillRoot[];
   settings?: LibrarySettings;

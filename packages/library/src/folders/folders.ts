@@ -52,7 +52,7 @@ export function foldersUp(folder: string, last?: string): string[] {
   return folder === last || parent === folder ? [folder] : [folder, ...foldersUp(parent, last)];
 }
 
-/** A name for what Metier's home keeps about the project at this path. */
+/** The name under which Metier's home stores this project's data. */
 export function projectKey(projectRoot: string): string {
   return createHash("sha256").update(projectRoot).digest("hex").slice(0, 16);
 }

@@ -49,7 +49,7 @@ export function userFolders(folders: Folders): string[] {
     : [];
 }
 
-/** The scope whose lock file speaks for this place, if one does. */
+/** The scope whose lock file covers this place, if any. */
 export function installScopeOf(folders: Folders, { path }: SkillPlace): OwnScope | undefined {
   return installScopes(folders).find((scope) => isWithin(path, agentSkills(folders, scope, "agents")));
 }

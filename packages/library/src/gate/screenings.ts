@@ -48,7 +48,7 @@ function readCache(file: string | undefined): Screenings {
   return screenings;
 }
 
-/** The format, and when this code was installed: new rules then apply without anyone having to raise a number. */
+/** The cache's key: its format and this code's install time, so that an upgrade scans again with the new rules. */
 function version(): string {
   return `1:${statSync(fileURLToPath(import.meta.url)).ctimeMs}`;
 }

@@ -11,7 +11,7 @@ export function gitFolders(root: string): { own: string; common: string } {
   return { own, common: resolve(own, textAt(join(own, "commondir")).trim()) };
 }
 
-/** Where the checkout at `root` was cloned from, in one spelling. */
+/** The normalised URL of the `origin` remote of the checkout at `root`. */
 export function originOf(root: string): string | null {
   const { own, common } = gitFolders(root);
   const url = ORIGIN.exec(textAt(join(common, "config")))?.[1];

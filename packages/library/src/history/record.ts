@@ -4,7 +4,7 @@ import type { SkillPlace } from "../folders/places.ts";
 import type { StorageContext } from "../storage/storage.ts";
 import { readState, snapshotOf } from "./state.ts";
 
-/** Makes what is on disk a version, unless it is the latest already. It writes nothing into the project. */
+/** Records the files on disk as a new version, unless they equal the latest. It writes nothing into the project. */
 export async function recordOnLoad(context: StorageContext, skill: SkillPlace): Promise<{ digest: string }> {
   const { storage } = context;
   if (skill.scope === "bundled" || !storage.keepsHistory)
@@ -16,7 +16,7 @@ export async function recordOnLoad(context: StorageContext, skill: SkillPlace): 
   // What looked like an edit may have been another process's change, half way through.
   return storage.withLock(async (history) => {
     const state = await readState(context, history, skill);
-    // A skill past the limits was read only in part, and a part of it is no version to go back to.
+    // A skill past the limits was read only in part, and a partial version could not be restored.
     const snapshot = !state.problems.some(({ rule }) => rule === "too-large") && snapshotOf(state);
     if (snapshot) await appendVersions(history.storage, [snapshot]);
     return { digest: state.digest };

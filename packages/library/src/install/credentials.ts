@@ -11,7 +11,7 @@ export function withoutCredentials(text: string): string {
     .replace(/\b(https?:\/\/[^\s?]*)\?[^\s'"]*/gi, "$1");
 }
 
-/** Refuses a URL in which there is no telling where the password ends, and so no hiding it. */
+/** Refuses a URL whose password has no clear end, since it could not be masked. */
 export function requireClearPassword(url: string): void {
   if (HAS_PASSWORD.test(url) && !PASSWORD_ENDS_CLEARLY.test(url))
     throw new MetierError(

@@ -109,7 +109,7 @@ function editOf(context: Folders, target: InstallTarget, { skill, state, files }
   return { state, files, problems: skill.problems, lock };
 }
 
-/** Whether the source has anything that the pin has not: content, or the eval cases and run bits that no digest covers. */
+/** Whether the source differs from the pin, in content or in the eval cases and run bits that no digest covers. */
 function isNew({ state, files }: Part): boolean {
   if (!state.present || contentDigest(files) !== state.lock?.digest) return true;
   if (hasLocalEdits(state)) return false;

@@ -26,7 +26,7 @@ export function pinsOf(family: Family): Pin[] {
   return [family, ...family.members];
 }
 
-/** A cloned project's lock file and links are a stranger's: together they could aim a write anywhere. */
+/** A cloned project's lock file and links are untrusted: together they could direct a write to any path. */
 export function requireInProject(context: Folders & { trusted: boolean }, family: Family): void {
   if (context.trusted || family.place.scope !== "project") return;
   const paths = pinsOf(family).flatMap(({ place, entry }) =>

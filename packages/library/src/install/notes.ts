@@ -22,14 +22,14 @@ export function travelNote({ projectRoot }: Folders, { source }: Origin): string
     : [];
 }
 
-/** What a skill says of itself, quoted on one line so that it cannot pose as part of the preview. */
+/** A skill's own text, quoted on one line so that it cannot pose as part of the preview. */
 export function descriptionNote({ name, description }: SourceSkill): string {
   const text = maskSecrets(description).replace(/\s+/g, " ");
   const shown = text.length > LONGEST_DESCRIPTION ? `${text.slice(0, LONGEST_DESCRIPTION)}…` : text;
   return `${name}: ${JSON.stringify(shown)}`;
 }
 
-/** What of the source does not come with a skill: its namesakes, and members that cannot load. */
+/** Notes on what is not installed: other skills of the same name, and members that cannot load. */
 export function sourceNotes(skill: SourceSkill, { skills, diagnostics }: Contents): string[] {
   const rivals = skills.filter((other) => other !== skill && other.name === skill.name);
   const [rival] = rivals;

@@ -6,14 +6,14 @@ import { blockedMessage } from "../changes/preview.ts";
 import type { ChangePlan } from "../changes/types.ts";
 import type { InstallPlan, LandingOptions, SkippedSkill } from "./types.ts";
 
-/** What one skill and its members need, which lands whole or not at all. No edits means that it is current. */
+/** The edits for one skill and its members, applied all or none. With no edits, it is up to date. */
 export interface Step {
   id: string;
   edits: SkillEdit[];
   notes: string[];
 }
 
-/** What came of looking at one skill. */
+/** The result of checking one skill. */
 export type Outcome = Step | SkippedSkill;
 
 const NAMES_IN_SUMMARY = 5;

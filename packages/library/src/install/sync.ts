@@ -57,7 +57,7 @@ export async function planSync(
   return planSteps(context, "sync", [...removals, ...restorations], options);
 }
 
-/** The family once for each commit that these pins name, with those pins as members: a revert moves only one pin. */
+/** Splits a family by pinned commit. Its pins can differ, since a revert moves only one. */
 function byCommit(family: Family, pins: readonly Pin[]): Family[] {
   const visits = new Map<string, Family>();
   for (const pin of pins) {

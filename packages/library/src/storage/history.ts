@@ -17,7 +17,7 @@ export interface History {
   read(key: string): Promise<SkillVersion[]>;
   /** Every skill's versions, by its location. */
   scan(): Promise<Map<string, VersionSummary[]>>;
-  /** What must be written, beside a change to these histories, for the project to find them again. */
+  /** Extra writes, made with a change, that let the project find these histories after a move. */
   markFor(keys: readonly string[]): FileWrite[];
 }
 

@@ -18,7 +18,7 @@ export interface LibraryStorage {
   close(): Promise<void>;
 }
 
-/** All that it takes to read and change the files and history at a known place. It cannot find skills. */
+/** The dependencies of reading and changing a skill's files and history, given its path. It cannot find skills. */
 export interface StorageContext extends Folders {
   readonly storage: LibraryStorage;
 }

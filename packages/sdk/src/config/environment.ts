@@ -17,7 +17,7 @@ export function environmentLayer(env: Environment): SettingsLayer {
 }
 
 /**
- * The single settings of providers that the environment overrides: all but those that the host gave. They cannot be
+ * The provider settings that environment variables override, unless the host set them. They cannot be
  * an ordinary layer, which replaces a provider whole.
  */
 export function providerOverrides(

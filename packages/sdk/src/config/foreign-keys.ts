@@ -3,7 +3,7 @@ import { flag } from "./schema.ts";
 /** How Cline, Roo Code, Kiro and Gemini CLI let a server's tools run unasked. */
 const GRANTING = ["alwaysAllow", "autoApprove", "trust"];
 
-/** Takes another client's key out of the server block that `path` leads to. Returns a clause on what that means. */
+/** Removes another client's key from the server block at `path`. Returns a clause for the warning. */
 export function removeForeignKey(values: unknown, path: PropertyKey[]): string {
   const key = String(path.at(-1));
   const server = Object(

@@ -47,7 +47,7 @@ export class SettingsStore {
     this.state = this.reload();
   }
 
-  /** Takes up whatever has changed on disk. */
+  /** Reads the settings files again if they have changed. */
   reload(): State {
     const [user, project] = [this.layer("user"), this.layer("project")];
     const below = overlay(DEFAULTS, user);
@@ -89,7 +89,7 @@ export class SettingsStore {
     this.reload();
   }
 
-  /** What one file says by itself. */
+  /** The settings of one file alone. */
   layer(scope: SettingsScope): SettingsLayer {
     const file = this.files[scope];
     if (!file) return {};

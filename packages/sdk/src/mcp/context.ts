@@ -3,7 +3,7 @@ import type { Settings } from "../config/settings.ts";
 import type { DisclosureContext } from "../disclosure/load.ts";
 import type { Lifetime } from "../lifetime.ts";
 
-/** What it takes to start the user's servers. */
+/** The dependencies of starting the user's MCP servers. */
 export interface ClientContext extends Folders {
   readonly env: Environment;
   readonly settings: Settings;
@@ -11,7 +11,7 @@ export interface ClientContext extends Folders {
   readonly warn: Warn;
 }
 
-/** What it takes to serve the library. */
+/** The dependencies of serving the library over MCP. */
 export interface ServerContext extends DisclosureContext {
   readonly settings: Settings;
   readonly library: Pick<Library, "read">;

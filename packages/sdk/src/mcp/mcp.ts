@@ -33,7 +33,7 @@ export function createMcp(context: ServerContext): Mcp {
   };
 }
 
-/** Changes when a list would, and not when only a skill's body does. */
+/** A hash of the offered skills' ids and descriptions. An edit to a body does not change it. */
 function revisionOf(library: LibraryView): string {
   const hash = createHash("sha256").update(library.catalog().text);
   for (const { id, description } of library.offered) hash.update(`\0${id}\0${description}`);

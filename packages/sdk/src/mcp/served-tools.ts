@@ -8,10 +8,10 @@ import { skillTool } from "../disclosure/skill-tool.ts";
 import type { ServerContext } from "./context.ts";
 import { SEARCH_HINT } from "./mcp.prompt.ts";
 
-/** Where clients cut a tool's description, by the name that they give. */
+/** The length at which a client cuts a tool's description, by the client's name. */
 const DESCRIPTION_LIMITS = new Map([["claude-code", 2_048]]);
 
-/** `skill` and `search_skills` for one request. Being new, they remember no earlier load. */
+/** `skill` and `search_skills` for one request. They are made anew each time, so no load counts as a repeat. */
 export function servedTools(context: ServerContext, library: LibraryView, client = ""): Tool[] {
   const section = (lines: string): string => `${SEARCH_HINT}\n${catalogSection(lines, "tool", false)}`;
   const room =

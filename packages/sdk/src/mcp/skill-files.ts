@@ -8,7 +8,7 @@ import { standardSkillFile } from "./standard-form.ts";
 
 export const SCHEME = "skill://";
 export const MAIN_FILE = "SKILL.md";
-/** Below this, every skill is served again with frontmatter that follows the standard. No id has a dot. */
+/** The URI prefix for skills with standard frontmatter. No id has a dot, so none collides with it. */
 export const STANDARD_PREFIX = "metier.standard/";
 
 const MAX_PARTS = 64;

@@ -38,7 +38,7 @@ export interface SkillDetails extends Skill, SkillSummary {
 
 /** The library, as it is on disk at each call. */
 export interface Skills {
-  /** Every skill, members too, and what there is to know of the files read. */
+  /** Every skill, members too, and the diagnostics of their files. */
   list(): Promise<{ skills: SkillSummary[]; diagnostics: Diagnostic[] }>;
   show(id: string): Promise<SkillDetails>;
   /** Starts a skill from a template. It passes the gate, and never replaces one. */

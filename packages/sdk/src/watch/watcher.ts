@@ -10,11 +10,11 @@ import type { RuntimeStorage } from "../storage/storage.ts";
 
 const TOPICS = ["skills", "history", "sessions", "memory", "settings"] as const;
 const LEAST_PAUSE_MS = 500;
-/** The pause is this many times the work, so that a vast library is looked at less often. */
+/** The pause between polls, as a multiple of a poll's duration, so that a large library is polled less often. */
 const PAUSE_FACTOR = 20;
 const LONGEST_PAUSE_MS = 4_000;
 
-/** What can change under a host. `history` stands for versions, verdicts and use. */
+/** The kinds of change that a host is told of. `history` stands for versions, verdicts and use. */
 export type WatchTopic = (typeof TOPICS)[number];
 
 /** Notices what any process changes: the CLI, an editor, git, or this runtime. */
@@ -69,7 +69,7 @@ async function marksOf(context: WatchContext, skillsMark: () => Promise<unknown>
   };
 }
 
-/** The latest change only ever rises, so a skill that merely comes into view or leaves it is no change. */
+/** The latest modification time never falls, so a skill that enters or leaves `inView` does not count as a change. */
 function skillsMarker(context: WatchContext, inView: () => Iterable<string>): () => Promise<unknown> {
   let mark: { registry?: unknown; latest: number } = { latest: Date.now() };
   return async () => {
@@ -84,7 +84,7 @@ function skillsMarker(context: WatchContext, inView: () => Iterable<string>): ()
   };
 }
 
-/** Their folders are among them, which is where a deletion shows. */
+/** Folders are included, since a deletion shows only in its folder's modification time. */
 function closelyWatched({ registry, isTrial }: LibraryView, ids: Iterable<string>): string[] {
   const skills = [...registry.all().filter(isTrial), ...[...ids].flatMap((id) => registry.get(id) ?? [])];
   const files = skills.flatMap((skill) => [

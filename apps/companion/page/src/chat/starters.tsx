@@ -27,7 +27,7 @@ const ALWAYS: Starter[] = [
   },
 ];
 
-/** Ways to begin, the most used skills among them. Picking one fills the message field and sends nothing. */
+/** Suggested first messages, including the most used skills. Picking one fills the message field and sends nothing. */
 export function Starters({ onPick }: { onPick(message: string): void }): ReactNode {
   const skills = (useLibrary().data?.skills ?? [])
     .filter(({ enabled, userInvocable, scope }) => enabled && userInvocable && scope !== "bundled")

@@ -28,7 +28,7 @@ interface Props {
 
 export function PlanDetails({ plan, request, consent, onConsent }: Props): ReactNode {
   const { skills, skipped, preview } = plan;
-  // A blocked skill may be among both.
+  // A blocked skill may be in both lists.
   const scanned = new Map([...skipped, ...skills].map((skill) => [skill.id, skill]));
   const flagged = [...scanned.values()]
     .filter(({ findings }) => findings?.length)

@@ -36,7 +36,7 @@ export function followFeed(): void {
   reconsider();
 }
 
-/** Events in a gap are lost, so each connection starts by reading afresh. */
+/** Events are lost while disconnected, so each connection starts by fetching everything again. */
 function connect(retry: () => void): EventSource {
   const source = new EventSource(`/api/events?token=${encodeURIComponent(token())}`);
   source.onopen = () => {

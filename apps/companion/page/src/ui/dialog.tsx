@@ -17,7 +17,7 @@ interface Props {
   children: ReactNode;
 }
 
-/** A modal form, open for as long as it is mounted. The focus starts on its first field, never on its consent. */
+/** A modal form, open for as long as it is mounted. The focus starts on its first field, never on its confirm button. */
 export function Dialog({ title, wide, error, actions, onSubmit, onClose, children }: Props): ReactNode {
   const ref = useRef<HTMLDialogElement>(null);
   const titleId = useId();

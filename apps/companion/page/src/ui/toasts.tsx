@@ -30,7 +30,7 @@ function dismiss(id: string): void {
 export function Toasts(): ReactNode {
   const [location] = useLocation();
   const shown = useStore(toasts);
-  // Whoever is there has no need to be called there.
+  // A toast that links to the current screen is not needed.
   useLayoutEffect(() => {
     for (const { id, path } of shown) if (path === location) dismiss(id);
   }, [shown, location]);

@@ -108,7 +108,7 @@ interface RankingProps {
   skills: Listed[];
   by: "loads" | "catalogCost";
   unit(value: number): string;
-  /** What to say when no skill ranks. */
+  /** The text for an empty ranking. */
   children: ReactNode;
 }
 

@@ -15,7 +15,7 @@ import { Timeline } from "./timeline.tsx";
 
 interface Props {
   id: string;
-  /** Where it was last seen, if it went while in view. */
+  /** Its last path, if it disappeared while it was open. */
   lastPath?: string;
   reason?: string;
 }
