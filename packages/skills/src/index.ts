@@ -50,7 +50,9 @@ export {
   type VersionSummary,
 } from "./lifecycle/version.ts";
 export { maskCredentials, maskData } from "./masking/mask.ts";
+export { missingNeeds, type Need } from "./needs/needs.ts";
 export { isWithin, realPathOf } from "./paths.ts";
+export { type PluginReference, pluginReferences, pluginRootOf } from "./render/plugin-root.ts";
 export { type RenderedSkill, renderSkill } from "./render/render.ts";
 export { listResources } from "./render/resources.ts";
 export { memorySearchIndex } from "./search/memory-index.ts";
@@ -63,5 +65,5 @@ export type {
   SearchDocument,
   SearchIndex,
 } from "./search/search-index.ts";
-export type { Diagnostic, Scope, Skill, SkillRoot } from "./skill.ts";
+export type { Diagnostic, Scope, Skill, SkillPlugin, SkillRoot } from "./skill.ts";
 export { validateSkill } from "./validate/validate.ts";

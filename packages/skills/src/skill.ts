@@ -5,6 +5,16 @@ export type Scope = "project" | "extra" | "user" | "bundled";
 export interface SkillRoot {
   path: string;
   scope: Scope;
+  /** The plugin that its skills belong to. */
+  plugin?: SkillPlugin;
+}
+
+/** Another agent's plugin, read in place. */
+export interface SkillPlugin {
+  /** The `kit` of `kit:plan`. */
+  name: string;
+  /** The absolute folder that `${CLAUDE_PLUGIN_ROOT}` means. */
+  root: string;
 }
 
 /** What a skill's frontmatter says of it. Plain JSON, so that it can be cached. */
@@ -14,7 +24,7 @@ export interface SkillMetadata {
   description: string;
   title?: string;
   tags: string[];
-  /** False under `disable-model-invocation`. */
+  /** False under `disable-model-invocation`, or a discovered skill's `allow_implicit_invocation: false`. */
   modelInvocable: boolean;
   userInvocable: boolean;
   /** Shown to people; grants nothing. */
@@ -36,6 +46,7 @@ export interface Skill extends SkillMetadata {
   shape: "folder" | "domain" | "card";
   /** The id of the skill that this one is a member of. */
   parent?: string;
+  plugin?: SkillPlugin;
 }
 
 /** Something that a person should know of a skill's file. The message ends with the remedy. */

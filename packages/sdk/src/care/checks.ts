@@ -1,5 +1,12 @@
 import type { LibraryView } from "@metier/library";
-import { type Diagnostic, missingFiles, readSkillFile, type Skill } from "@metier/skills";
+import {
+  type Diagnostic,
+  missingFiles,
+  missingNeeds,
+  pluginRootOf,
+  readSkillFile,
+  type Skill,
+} from "@metier/skills";
 import type { SettingsStore } from "../config/store.ts";
 import { Lookalikes } from "./lookalikes.ts";
 
@@ -20,7 +27,7 @@ export function problemWith(
 }
 
 /** Returns a check of a skill's text. Give it each skill in turn: it compares them with those before. */
-export function textChecker(pageSize: number): (skill: Skill) => Problem[] {
+export function textChecker(pageSize: number, servers: readonly string[]): (skill: Skill) => Problem[] {
   const [bodies, descriptions] = [new Lookalikes<Skill>(3), new Lookalikes<Skill>(1)];
   return (skill) => {
     const { body } = readSkillFile(skill.path);
@@ -31,6 +38,11 @@ export function textChecker(pageSize: number): (skill: Skill) => Problem[] {
         `It refers to ${file}, which does not exist. Add the file, or correct the link.`,
       ),
     );
+    for (const { kind, message } of missingNeeds(skill, body, {
+      servers,
+      pluginRoot: pluginRootOf(skill, body),
+    }))
+      found.push(warning(`needs-${kind}`, message));
     if (body.length > pageSize)
       found.push(
         warning(

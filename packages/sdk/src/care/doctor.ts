@@ -54,7 +54,7 @@ export async function checkLibrary(
 ): Promise<Checkup> {
   const { catalog, reachOf } = catalogStatus(context, library);
   const skills = library.registry.all();
-  const checkText = textChecker(context.settings.skills.pageSize);
+  const checkText = textChecker(context.settings.skills.pageSize, Object.keys(context.settings.mcpServers));
   const found: Problem[] = [
     ...readInstructions(context).diagnostics,
     ...fromDiscovery(library),

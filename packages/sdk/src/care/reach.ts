@@ -49,7 +49,7 @@ export function catalogStatus(
       return because(
         "user-only",
         skill.userInvocable
-          ? `Only /${id} loads it. Remove its disable-model-invocation to let the model choose it.`
+          ? `Only /${id} loads it. Remove its disable-model-invocation, or the allow_implicit_invocation of its agents/openai.yaml, to let the model choose it.`
           : `Nobody can load ${id}. Remove its disable-model-invocation, or its user-invocable: false.`,
       );
     if (tool)

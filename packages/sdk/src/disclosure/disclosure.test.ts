@@ -17,6 +17,19 @@ const many = (count) =>
     ]),
   );
 
+test("a plugin's skill loads by its full name, with its folders and with this agent's tools", async () => {
+  const body = "Use the Read tool on $CLAUDE_PROJECT_DIR/$1, then run $CLAUDE_PLUGIN_ROOT/go.sh with `Bash`.";
+  const { session, model, user } = await setUp({
+    project: { "kit/skills/plan/SKILL.md": skillText("plan", "Plans.", body), "kit/go.sh": "" },
+    settings: { skills: { dirs: ["kit/skills"] } },
+    tools: ["skill", "read_file"],
+  });
+  await say(session, "/kit:plan a.md");
+  const text = messageText(model.requests[0].messages[0]);
+  expect(text).toContain(`on ${user.project}/a.md, then run ${user.project}/kit/go.sh`);
+  expect(text).toMatch(/- Read: use read_file\n- Bash: there is no such tool/);
+});
+
 describe("the catalog", () => {
   test("has descriptions and no bodies, and the rest of the prompt stays under 6,000 bytes", async () => {
     const { session, model } = await setUp({ project: { ...pdf, ...many(80) } });

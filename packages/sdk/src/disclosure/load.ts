@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { type Message, MetierError, type Retained, retainedIn } from "@metier/core";
 import type { LibraryView, Warn } from "@metier/library";
-import { listResources, readSkillFile, renderSkill, type Skill } from "@metier/skills";
+import { listResources, pluginRootOf, readSkillFile, renderSkill, type Skill } from "@metier/skills";
 import { loadAgain } from "./disclosure.prompt.ts";
 import type { CountLoad } from "./usage.ts";
 
@@ -20,6 +20,7 @@ export interface SkillEvent {
 /** How skills are shown, and who hears of it. */
 export interface DisclosureContext {
   readonly settings: { skills: { pageSize: number; placement?: "system" | "tool"; locations?: boolean } };
+  readonly projectRoot?: string;
   readonly warn: Warn;
   readonly countLoad?: CountLoad;
 }
@@ -29,6 +30,8 @@ export interface Reader {
   context: DisclosureContext;
   library: LibraryView;
   contextWindow?: number;
+  /** Whether the session has this tool, or will offer it once it is needed. */
+  hasTool?(name: string): boolean;
   onLoad?(event: SkillEvent): void;
 }
 
@@ -47,7 +50,7 @@ export function readPage(
   skill: Skill,
   options: { page?: number; arguments?: string } = {},
 ): SkillPage {
-  const { context, library, contextWindow = Infinity } = reader;
+  const { context, library, hasTool, contextWindow = Infinity } = reader;
   const { metadata, body, diagnostics } = readSkillFile(skill.path);
   if (!metadata) throw new MetierError("broken-skill", `${skill.path}: ${diagnostics[0]?.message}`);
   const children = library.registry.childrenOf(skill.id);
@@ -56,10 +59,16 @@ export function readPage(
     resources: listResources(skill, children),
     members: children.filter((member) => library.isEnabled(member) && member.modelInvocable),
     trial: library.isTrial(skill),
+    pluginRoot: pluginRootOf(skill, body),
   };
   // As many characters as the window has tokens is about a quarter of it.
   const pageSize = Math.min(context.settings.skills.pageSize, contextWindow);
-  const { text, page, pages } = renderSkill(skill, content, { ...options, pageSize });
+  const { text, page, pages } = renderSkill(skill, content, {
+    ...options,
+    pageSize,
+    hasTool,
+    projectRoot: context.projectRoot,
+  });
   const digest = createHash("sha256").update(text).digest("hex").slice(0, 16);
   return {
     skill,

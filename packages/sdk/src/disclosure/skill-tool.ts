@@ -19,7 +19,7 @@ export function skillTool(reader: Reader, catalog?: string): Tool {
     // A page is bounded already, and must arrive whole.
     outputLimit: Infinity,
     plan({ name, page }, { messages }) {
-      const skill = reader.library.registry.get(name.trim().replace(/^\//, ""));
+      const skill = reader.library.registry.resolve(name.trim().replace(/^\//, ""));
       if (!skill) return toolError(`${unknownSkill(name, reader.library.offered)} ${RETRY_WITH_NAME}`);
       const refused = refusal(reader, skill, messages);
       if (refused) return refused;

@@ -15,7 +15,7 @@ export function parseSlash(
   const { explicit, name = "", task = "" } = SLASH.exec(message.trim())?.groups ?? {};
   if (explicit && !name) throw new MetierError("unknown-skill", "Name a skill, as in: /skill <id> [task]");
   if (!explicit && !meansSkill(name, task, library)) return undefined;
-  const skill = requireSkill(library.registry, name);
+  const skill = library.registry.resolve(name) ?? requireSkill(library.registry, name);
   if (!library.isEnabled(skill))
     throw new MetierError(
       "disabled-skill",
@@ -31,7 +31,7 @@ export function parseSlash(
 
 function meansSkill(name: string, task: string, { registry }: LibraryView): boolean {
   if (!name) return false;
-  if (registry.get(name)) return true;
+  if (registry.resolve(name)) return true;
   if (existsSync(`/${name}`)) return false;
   const isTypo = registry
     .all()

@@ -191,6 +191,7 @@ export class AgentSession implements Session {
       context: this.#context,
       library: this.#library,
       contextWindow,
+      hasTool: (name) => this.#toolbox.names.includes(name) && this.#toolbox.wants(name),
       onLoad: (event) => this.#pending.push(event),
     };
   }

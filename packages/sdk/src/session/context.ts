@@ -6,7 +6,7 @@ import type { Lifetime } from "../lifetime.ts";
 import type { ServerTools } from "../mcp/server-tools.ts";
 
 /** What a session is given, by a runtime or by a verification. What is optional, the latter leaves out. */
-export interface SessionContext extends Folders, DisclosureContext {
+export interface SessionContext extends Folders, Omit<DisclosureContext, "projectRoot"> {
   readonly env: Environment;
   /** As of the latest read of the library. */
   readonly settings: Settings;

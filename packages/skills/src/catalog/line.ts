@@ -1,3 +1,4 @@
+import { fullDescription } from "../format/when-to-use.ts";
 import type { Skill } from "../skill.ts";
 
 /** The Agent Skills standard's limit on a description. */
@@ -15,7 +16,7 @@ export interface LineOptions {
 export function catalogLine(skill: Skill, options: LineOptions = {}, length = LONGEST_DESCRIPTION): string {
   const mark = options.isTrial?.(skill) ? " (trial)" : "";
   const location = options.locations ? ` (file: ${skill.path.replace(/\p{Cc}/gu, "?")})` : "";
-  const line = `- ${skill.id}${mark}: ${clip(oneLine(skill.description), length)}${location}`;
+  const line = `- ${skill.id}${mark}: ${clip(oneLine(fullDescription(skill)), length)}${location}`;
   // Whatever tag a host wraps the catalog in, a description cannot close it.
   return line.replace(/<(?=\s*\/)/g, "&lt;");
 }

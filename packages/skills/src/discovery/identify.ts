@@ -1,5 +1,5 @@
 import { slugOf } from "../format/slug.ts";
-import type { Diagnostic, Scope, Skill } from "../skill.ts";
+import type { Diagnostic, Scope, Skill, SkillPlugin } from "../skill.ts";
 import { problems } from "./problems.ts";
 import type { Survey } from "./survey.ts";
 import type { Candidate } from "./walk.ts";
@@ -17,7 +17,7 @@ const LONGEST_NAME = 255;
 const PLAIN_NAME = /^[\p{L}\p{M}\p{N}._-]+$/u;
 
 /** Decides which files are skills, and gives each its id and its parent. */
-export function identify(survey: Survey, scope: Scope): Discovery {
+export function identify(survey: Survey, scope: Scope, plugin?: SkillPlugin): Discovery {
   const diagnostics = [...survey.diagnostics];
   // Of two folders that claim one id, the one of that name is the skill, and the other a copy such as `old-pdf`.
   const [named, others]: [Skill[], Skill[]] = [[], []];
@@ -39,6 +39,8 @@ export function identify(survey: Survey, scope: Scope): Discovery {
     const name = ownName(file, metadata.name);
     const skill: Skill = { id: parent ? `${parent.id}/${name}` : name, path, scope, shape, ...metadata };
     if (parent) skill.parent = parent.id;
+    if (plugin) skill.plugin = plugin;
+    if (file.userOnly) skill.modelInvocable = false;
     parents.set(path, skill);
     (skill.id === placeName ? named : others).push(skill);
   }

@@ -34,7 +34,7 @@ export class SkillLoader {
   #last: Result | undefined;
 
   constructor({ roots, cache, confineTo }: LoaderOptions) {
-    this.#roots = roots.map(({ path, scope }) => ({ path: resolve(path), scope }));
+    this.#roots = roots.map((root) => ({ ...root, path: resolve(root.path) }));
     this.#cache = cache;
     this.#confineTo = confineTo && realPathOf(confineTo);
   }
@@ -73,13 +73,13 @@ export class SkillLoader {
 function discoveryOf(surveys: Map<SkillRoot, Survey>): StampedDiscovery {
   const stamps = new Map<string, string>();
   const seen = new Set<string>();
-  const parts = [...surveys].map(([{ scope }, survey]) => {
+  const parts = [...surveys].map(([{ scope, plugin }, survey]) => {
     const files = survey.files.filter(({ path, real = path }) => !seen.has(real));
     for (const { path, real = path, stamp } of files) {
       seen.add(real);
       stamps.set(path, stamp);
     }
-    return identify({ ...survey, files }, scope);
+    return identify({ ...survey, files }, scope, plugin);
   });
   const skills = parts.flatMap((part) => part.skills);
   return { skills, diagnostics: parts.flatMap((part) => part.diagnostics), stamps };

@@ -55,6 +55,12 @@ export const problems = {
       skill.path,
       `"${skill.id}" is shadowed by the ${winner.scope} skill at ${winner.path}. Rename or remove one of them.`,
     ),
+  renamed: (skill: Skill, winner: Skill): Diagnostic => ({
+    code: "shadowed",
+    severity: "info",
+    path: skill.path,
+    message: `"${winner.id}" is the ${winner.scope} skill at ${winner.path}, so this one goes by ${skill.id}. Disable whichever you do not want.`,
+  }),
   withParent: (member: Skill, cause: Diagnostic): Diagnostic => ({
     code: cause.code,
     severity: cause.severity,

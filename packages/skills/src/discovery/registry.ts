@@ -16,23 +16,39 @@ export class SkillRegistry {
   readonly #children = new Map<Skill, Skill[]>();
   #sorted: Skill[] | undefined;
 
-  /** The first skill to claim an id wins it. One whose path is in `heldBack` claims nothing. */
+  /**
+   * The first skill to claim an id wins it, and a plugin's skill that comes later goes by `plugin:id`.
+   * One whose path is in `heldBack` claims nothing.
+   */
   constructor(discovery: Discovery, heldBack: ReadonlyMap<string, Diagnostic> = new Map()) {
     const leftOut = new Map<Skill, Diagnostic>();
     const absentFolders = new Map<string, Diagnostic>();
-    for (const skill of discovery.skills) {
+    const renamings: Diagnostic[] = [];
+    for (const found of discovery.skills) {
+      const skill = this.#withFreeId(found);
       const reason = heldBack.get(skill.path) ?? this.#claim(skill, absentFolders);
+      const winner = skill !== found && !reason && !skill.parent && this.get(found.id);
+      if (winner) renamings.push(problems.renamed(skill, winner));
       if (!reason) continue;
       leftOut.set(skill, reason);
       if (skill.shape !== "card") absentFolders.set(dirname(skill.path), reason);
     }
     this.leftOut = leftOut;
-    this.diagnostics = [...discovery.diagnostics, ...leftOut.values()];
+    this.diagnostics = [...discovery.diagnostics, ...leftOut.values(), ...renamings];
   }
 
   /** The skill with this id, in any letter case, or with this name as its author wrote it. */
   get(id: string): Skill | undefined {
     return this.#byId.get(keyOf(id)) ?? this.#byId.get(keyOf(id.split("/").map(slugOf).join("/")));
+  }
+
+  /** As `get`, and also as plugins write a name: `kit:plan` is `plan`, unless that is another plugin's. */
+  resolve(name: string): Skill | undefined {
+    const [, prefix = "", rest] = /^([^\s:/]+):(\S+)$/.exec(name) ?? [];
+    if (!rest) return this.get(name);
+    const plain = this.get(rest) ?? this.get(rest.slice(rest.lastIndexOf(":") + 1));
+    if (plain?.plugin && slugOf(plain.plugin.name) === slugOf(prefix)) return plain;
+    return this.get(name) ?? this.get(`${prefix}/${rest}`) ?? (plain?.plugin ? undefined : plain);
   }
 
   /** Every skill, by scope and then by id, each followed by its members. */
@@ -53,6 +69,15 @@ export class SkillRegistry {
   childrenOf(id: string): Skill[] {
     const parent = this.get(id);
     return [...((parent && this.#children.get(parent)) ?? [])];
+  }
+
+  /** A member follows its top-level skill, which has claimed its id by now. */
+  #withFreeId(skill: Skill): Skill {
+    if (!skill.plugin) return skill;
+    const holder = this.#byId.get(keyOf(skill.id.replace(/\/.*/, "")));
+    if (!holder || holder.plugin?.name === skill.plugin.name) return skill;
+    const prefix = `${slugOf(skill.plugin.name)}:`;
+    return { ...skill, id: prefix + skill.id, ...(skill.parent && { parent: prefix + skill.parent }) };
   }
 
   #claim(skill: Skill, absentFolders: ReadonlyMap<string, Diagnostic>): Diagnostic | undefined {

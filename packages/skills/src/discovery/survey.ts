@@ -1,5 +1,6 @@
 import { readSkillFile } from "../format/skill-file.ts";
 import type { Diagnostic, SkillMetadata } from "../skill.ts";
+import { forbidsImplicitUse } from "./codex-policy.ts";
 import { stampOf } from "./stamp.ts";
 import type { Candidate, Walk } from "./walk.ts";
 
@@ -10,7 +11,7 @@ interface Reading {
   diagnostics: Diagnostic[];
 }
 
-export type SurveyedFile = Candidate & Reading;
+export type SurveyedFile = Candidate & Reading & { userOnly?: true };
 
 /** All that was found below one root, with the stamps that tell whether it still holds. Plain JSON. */
 export interface Survey {
@@ -36,7 +37,9 @@ export function surveyOf(
     const file = known.get(candidate.path);
     const reading = file?.metadata && file.stamp === candidate.stamp ? file : read(candidate.path);
     const { metadata, declared, diagnostics } = reading;
-    return Object.assign(candidate, { metadata, declared, diagnostics });
+    const surveyed: SurveyedFile = Object.assign(candidate, { metadata, declared, diagnostics });
+    if (candidate.policyFile && forbidsImplicitUse(candidate.policyFile)) surveyed.userOnly = true;
+    return surveyed;
   });
   return { files, places, diagnostics };
 }

@@ -2,6 +2,7 @@ import { type Dirent, existsSync, readdirSync } from "node:fs";
 import { basename, join, sep } from "node:path";
 import { isWithin } from "../paths.ts";
 import type { Diagnostic, Skill, SkillRoot } from "../skill.ts";
+import { CODEX_POLICY } from "./codex-policy.ts";
 import { holdsEvals } from "./eval-folders.ts";
 import { isLink, linksLast, targetOf } from "./links.ts";
 import { isDomainIndex, isMarkdown, isMisnamed, isSkillFile } from "./names.ts";
@@ -23,6 +24,8 @@ export interface Candidate {
   placeName: string;
   /** The path of the nearest candidate whose folder holds this one. */
   owner?: string;
+  /** Its `agents/openai.yaml`, if it has an `agents` folder. */
+  policyFile?: string;
 }
 
 export interface WalkOptions {
@@ -82,6 +85,7 @@ export class Walk {
     const files = places.filter((place) => !place.isFolder);
     const owner = this.#claim(folder, files) ?? folder.owner;
     const isSkill = owner !== folder.owner;
+    if (owner && isSkill) this.#notePolicy(owner, places);
     const below = places.filter((place) => place.isFolder && !holdsEvals(place, folder.place.name, isSkill));
     if (folder.depth < MAX_DEPTH)
       for (const place of below) queue.push({ place, depth: folder.depth + 1, owner });
@@ -106,6 +110,13 @@ export class Walk {
     if (domain || depth === 0 || (anyFolder && place.name === "skills"))
       for (const file of files) this.#add(file, "card", file.name.slice(0, -".md".length), domain);
     return domain;
+  }
+
+  #notePolicy(skill: Candidate, places: readonly Place[]): void {
+    const folder = places.find(({ name }) => name === CODEX_POLICY.folder);
+    if (!folder) return;
+    skill.policyFile = join(folder.path, CODEX_POLICY.file);
+    this.#stamp(skill.policyFile);
   }
 
   #add(file: Place, shape: Skill["shape"], placeName: string, owner?: Candidate): Candidate | undefined {

@@ -1,18 +1,33 @@
 import { dirname } from "node:path";
 import type { Skill } from "../skill.ts";
+import { argumentOffsets } from "./positions.ts";
 
 const PLACEHOLDER =
-  /(\\?)\$(?:\{(CLAUDE_SKILL_DIR|ARGUMENTS)\}|ARGUMENTS\[(\d+)\]|(\d+)(?!\w|[.,]\d)|([\p{L}_][\p{L}\p{N}_]*(?:-[\p{L}\p{N}_]+)*))/gu;
+  /(\\?)\$(?:\{(CLAUDE_(?:SKILL_DIR|PLUGIN_ROOT|PROJECT_DIR)|ARGUMENTS)(?::-[^{}\n]*)?\}|ARGUMENTS\[(\d+)\]|(\d+)(?!\w|[.,]\d)|([\p{L}_][\p{L}\p{N}_]*(?:-[\p{L}\p{N}_]+)*))/gu;
 
-/** Makes the function that fills a page of `body`. It takes one pass, so what the user typed is never filled in turn. */
-export function placeholderFiller(skill: Skill, body: string, typed: string): (page: string) => string {
+/** What placeholders stand for. One whose folder is not known stays as it is. */
+export interface Values {
+  typed: string;
+  pluginRoot?: string;
+  projectRoot?: string;
+}
+
+/** Makes the function that fills the page at `start` in `body`. It takes one pass, so what the user typed is never filled in turn. */
+export function placeholderFiller(
+  skill: Skill,
+  body: string,
+  { typed, pluginRoot = skill.plugin?.root, projectRoot }: Values,
+): (page: string, start: number) => string {
   const words = wordsOf(typed);
   const isDeclared = skill.arguments.length > 0 || skill.argumentHint !== undefined;
-  const first = countsFromZero(skill, body) ? 0 : 1;
+  const numbers = words.length > 0 ? argumentOffsets(body, isDeclared) : new Map<number, number>();
+  const first = [...numbers.values()].includes(0) || namesTheFirst(skill, body) ? 0 : 1;
 
   const named = (name: string): string | undefined => {
     if (name === "ARGUMENTS") return typed;
     if (name === "CLAUDE_SKILL_DIR") return dirname(skill.path);
+    if (name === "CLAUDE_PLUGIN_ROOT") return pluginRoot;
+    if (name === "CLAUDE_PROJECT_DIR") return projectRoot;
     const position = skill.arguments.indexOf(name);
     return position < 0 ? undefined : (words[position] ?? "");
   };
@@ -22,13 +37,14 @@ export function placeholderFiller(skill: Skill, body: string, typed: string): (p
     return named(text) ?? named(name)?.concat(text.slice(name.length));
   };
 
-  return (page) =>
+  return (page, start) =>
     page.replace(
       PLACEHOLDER,
-      (whole, escaped: string, braced?: string, index?: string, number?: string, name?: string) => {
+      (whole, escaped: string, braced?: string, index?: string, number?: string, name?: string, at = 0) => {
         let value: string | undefined;
         if (index !== undefined) value = words[Number(index)] ?? "";
-        else if (number !== undefined) value = isDeclared ? words[Number(number) - first] : undefined;
+        else if (number !== undefined)
+          value = numbers.has(start + at + escaped.length) ? words[Number(number) - first] : undefined;
         else value = leading(braced ?? name ?? "");
         if (value === undefined) return whole;
         return escaped ? whole.slice(1) : value;
@@ -37,9 +53,9 @@ export function placeholderFiller(skill: Skill, body: string, typed: string): (p
 }
 
 /** Claude Code's skills call the first argument `$0`; older commands and other agents' prompts call it `$1`. */
-function countsFromZero(skill: Skill, body: string): boolean {
+function namesTheFirst(skill: Skill, body: string): boolean {
   const [name] = skill.arguments;
-  return /\$0(?!\w|[.,]\d)|\$ARGUMENTS\[0\]/.test(body) || (name !== undefined && body.includes(`$${name}`));
+  return body.includes("$ARGUMENTS[0]") || (name !== undefined && body.includes(`$${name}`));
 }
 
 /** Splits at spaces, except in quotes. An apostrophe within a word is no quote. */

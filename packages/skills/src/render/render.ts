@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import { clip } from "../format/markdown.ts";
 import type { Skill } from "../skill.ts";
+import { toolAdvice } from "./other-tools.ts";
 import { type Page, pagesOf } from "./pages.ts";
 import { placeholderFiller } from "./placeholders.ts";
 import * as prompt from "./render.prompt.ts";
@@ -14,6 +15,8 @@ export interface SkillContent {
   members?: readonly Skill[];
   /** Tells the model that the skill is unproven. */
   trial?: boolean;
+  /** From `pluginRootOf`. */
+  pluginRoot?: string;
 }
 
 /** Which page to render, and with what. */
@@ -24,6 +27,10 @@ export interface RenderOptions {
   pageSize?: number;
   /** What the user typed after the skill's name. It moves no page break. */
   arguments?: string;
+  /** What `${CLAUDE_PROJECT_DIR}` means. */
+  projectRoot?: string;
+  /** Whether the model has a tool. With it, a page that names another agent's tools says what to use instead. */
+  hasTool?(name: string): boolean;
 }
 
 /** One page of a skill, ready for a model. */
@@ -49,11 +56,17 @@ export function renderSkill(skill: Skill, content: SkillContent, options: Render
     throw new RangeError(`The skill ${skill.id} has no page ${page}. ${choice}.`);
   }
 
-  const fill = placeholderFiller(skill, content.body, options.arguments?.trim() ?? "");
+  const fill = placeholderFiller(skill, content.body, {
+    typed: options.arguments?.trim() ?? "",
+    pluginRoot: content.pluginRoot,
+    projectRoot: options.projectRoot,
+  });
+  const start = pages.slice(0, page - 1).reduce((sum, { text }) => sum + text.length, 0);
   const sections = [
     content.trial ? prompt.TRIAL_NOTE : "",
-    fill(current.text).trimEnd(),
+    fill(current.text, start).trimEnd(),
     prompt.folderNote(oneLine(dirname(skill.path))),
+    options.hasTool ? toolAdvice(current.text, options.hasTool) : "",
     page === 1 ? resourceList(content.resources ?? []) : "",
     page === 1 ? memberList(content.members ?? []) : "",
     pages.length > 1 ? remainingPagesNote(skill, pages, page) : "",

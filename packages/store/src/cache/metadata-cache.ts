@@ -5,7 +5,7 @@ import { crc32 } from "node:zlib";
 import type { MetadataCache } from "@metier/skills";
 
 /** Raise it whenever the same skill file would be read differently. */
-const FORMAT = 2;
+const FORMAT = 3;
 /** Fewer files than this are read about as fast as their cache. */
 const FEWEST_FILES = 10;
 /** The cache is split into lines, since one string for a large library would be held in memory several times over. */
