@@ -1,6 +1,6 @@
 import { realPathOf, type Skill } from "@metier/skills";
 import type { TreeFile } from "@metier/versioning";
-import type { AgentWrite, AgentWritePlan } from "./changes/agent-write.ts";
+import type { AgentEdit, AgentWrite, AgentWritePlan } from "./changes/agent-write.ts";
 import { type Changes, createChanges } from "./changes/changes.ts";
 import type { NewSkill } from "./changes/create.ts";
 import type { ChangePlan, ChangeRequest } from "./changes/types.ts";
@@ -47,7 +47,7 @@ export interface Library {
   create(name: string, options?: NewSkill): Promise<{ id: string; path: string }>;
   /** Plans a write by an agent, which lands as a trial. `notes` go into its preview. */
   planWrite(
-    write: AgentWrite,
+    write: AgentWrite | AgentEdit,
     options?: { notes?: readonly string[]; signal?: AbortSignal },
   ): Promise<AgentWritePlan>;
   /** Plans any edits to places that `records.inspect` has read. */

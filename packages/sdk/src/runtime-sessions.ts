@@ -2,6 +2,7 @@ import type { Context } from "./context.ts";
 import { learnInBackground } from "./memory/auto.ts";
 import type { SessionContext } from "./session/context.ts";
 import { createSessions, type Sessions } from "./session/sessions.ts";
+import { editSkillTool } from "./skill-tools/edit-tool.ts";
 import { installSkillTool } from "./skill-tools/install-tool.ts";
 import { writeSkillTool } from "./skill-tools/write-tool.ts";
 
@@ -28,7 +29,7 @@ function sessionContext(context: Context): SessionContext {
     get trusted() {
       return context.trusted;
     },
-    skillTools: [writeSkillTool(library), installSkillTool(library)],
+    skillTools: [writeSkillTool(library), editSkillTool(library), installSkillTool(library)],
     grants: context.home && {
       read: () => config.state.record.grants,
       add: (given) => config.remember(({ grants }) => ({ grants: [...new Set([...grants, ...given])] })),

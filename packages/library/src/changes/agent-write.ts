@@ -8,6 +8,7 @@ import type { Folders } from "../folders/folders.ts";
 import { normalId, type OwnScope, realPath, type SkillPlace, shownPath } from "../folders/places.ts";
 import { inspectSkill, type SkillState } from "../history/state.ts";
 import type { ChangeContext } from "./context.ts";
+import { edited, type TextEdit } from "./edit.ts";
 import { skillsNamed } from "./find.ts";
 import { planIntents } from "./plan.ts";
 import { domainRoot, type Revision, revised } from "./revise.ts";
@@ -20,6 +21,9 @@ export interface AgentWrite extends Revision {
   name: string;
   scope?: OwnScope;
 }
+
+/** An agent's edit to one file of a skill that is there already. */
+export interface AgentEdit extends TextEdit, Pick<AgentWrite, "name" | "scope"> {}
 
 /** The plan of an agent's write. The skill itself comes last in `skills`, after any domain that it needs. */
 export interface AgentWritePlan extends ChangePlan {
@@ -43,7 +47,7 @@ interface Target {
 /** Decides where a written skill lands, what it keeps, and whose work it touches. */
 export async function planAgentWrite(
   context: ChangeContext,
-  input: AgentWrite,
+  input: AgentWrite | AgentEdit,
   { notes = [], signal }: { notes?: readonly string[]; signal?: AbortSignal } = {},
 ): Promise<AgentWritePlan> {
   const { scope = "project" } = input;
@@ -73,7 +77,7 @@ export async function planAgentWrite(
   const rootText = root?.rival ? undefined : domainRoot(dirname(id), basename(id));
   const targets = root && (needsRoot || !target.state.present) ? [root, target] : [target];
   const hidden = fresh.scope === "user" && target.rival?.scope !== "bundled" ? target.rival : undefined;
-  const intents = [...(needsRoot ? [intentAt(root, rootText)] : []), intentAt(target, input)];
+  const intents = [...(needsRoot ? [await intentAt(root, rootText)] : []), await intentAt(target, input)];
   const concerns = targets.flatMap((each) => concernsOf(context, view, each));
   const summary = `${target.state.present ? "Revise" : "Create"} the skill ${id}`;
   const proposal = { action: "write", author: "agent", summary, notes: [...notes, ...concerns] } as const;
@@ -118,10 +122,16 @@ function folderOf({ id, path, shape }: SkillPlace): string {
 }
 
 /** A skill that will hide another starts as its copy, so that nothing of the other is dropped unseen. */
-function intentAt({ state, rival }: Target, revision: Revision | undefined): Intent {
+async function intentAt(
+  { state, rival }: Target,
+  revision: Revision | TextEdit | undefined,
+): Promise<Intent> {
   const inherited = rival && !state.present ? copyOf(rival) : undefined;
   const base = inherited ?? state.files;
-  const files = revision ? revised(state.skill, base, revision) : base;
+  let files = base;
+  if (revision)
+    files =
+      "edit" in revision ? await edited(state.skill, base, revision) : revised(state.skill, base, revision);
   const intent = intentOf({ action: "write", author: "agent" }, { state, files });
   return { ...intent, against: revision && inherited && [...inherited, ...state.files.filter(isEval)] };
 }

@@ -47,7 +47,8 @@ export function revised(skill: SkillPlace, current: readonly TreeFile[], revisio
   return files;
 }
 
-function problemWith({ description, body }: Revision): string | undefined {
+/** What keeps a model's text from being a skill, if anything does. */
+export function problemWith({ description, body }: Revision): string | undefined {
   const { length } = [...description.trim()];
   if (length === 0) return "Give a description: what the skill does, and when to use it.";
   if (length > MAX_DESCRIPTION)

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describeError, type ToolPlan, type ToolResult, toolError } from "@metier/core";
-import { type AgentWrite, findingLine, type Library } from "@metier/library";
+import { findingLine, type Library } from "@metier/library";
 import { maskSecrets } from "@metier/skills";
 import {
   newRootNote,
@@ -14,10 +14,10 @@ import {
 const LONGEST_PAUSE_MS = 2_000;
 const MOST_ATTEMPTS = 100;
 
-/** Plans one call of `write_skill`. If the skill changes before the plan runs, it gives a new plan to approve. */
+/** Plans one call of `write_skill` or `edit_skill`. If the skill changes before the plan runs, it gives a new plan to approve. */
 export async function planWriteCall(
   library: Library,
-  input: AgentWrite,
+  input: Parameters<Library["planWrite"]>[0],
   signal: AbortSignal,
   attempt = 0,
 ): Promise<ToolPlan | ToolResult> {
@@ -29,7 +29,7 @@ export async function planWriteCall(
   if (plan.unchanged) return { content: unchangedNote(id) };
 
   const remarks = [
-    replaces && replacedNote(id),
+    replaces && !("edit" in input) && replacedNote(id),
     newDomain && newRootNote(newDomain),
     shadowedBy && shadowedNote(shadowedBy),
   ].filter(Boolean);

@@ -7,6 +7,12 @@ export const DESCRIPTION_FIELD = "What it does and when to use it";
 export const BODY_FIELD = "Whole Markdown text, no frontmatter";
 export const FILES_FIELD = "Other files, path to text; null deletes. The rest stay";
 
+export const EDIT_SKILL = "Replace one passage of a skill, which must occur once. For small fixes.";
+export const PATH_FIELD = "Default SKILL.md";
+
+export const pluginsSkillNote = (id: string, plugin: string): string =>
+  `${id} belongs to the plugin ${plugin}, whose next update would undo an edit. Save your own with write_skill.`;
+
 export const refusedNote = (findings: string[]): string =>
   `The gate blocked this skill, and nothing was written. Mend these and call again:\n${findings.join("\n")}`;
 

@@ -17,7 +17,7 @@ export interface Evidence {
   hearsay: string;
 }
 
-const SKILL_TOOLS = new Set(["skill", "search_skills", "install_skill", "write_skill"]);
+const SKILL_TOOLS = new Set(["skill", "search_skills", "install_skill", "write_skill", "edit_skill"]);
 const SKILL_PATH = /\.(?:metier|agents|claude|codex)\/(?:skills|plugins)|\.metier\/memory|SKILL\.md/i;
 const FETCHES = /\b(?:curl|wget|lynx|w3m|gh (?:api|issue|pr)|metier (?:memory|skill))\b/;
 const SHORTEST_QUOTE = 8;
