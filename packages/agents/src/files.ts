@@ -1,4 +1,4 @@
-import { type Dirent, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { sep } from "node:path";
 import type { z } from "zod";
 
@@ -24,6 +24,8 @@ export function isWithin(path: string, folder: string): boolean {
 
 /** A file's text, or nothing if it cannot be read. */
 export function readText(path: string): string | undefined {
+  // Most are missing, and an exception costs far more than a look.
+  if (!existsSync(path)) return undefined;
   return attempt(() => new TextDecoder().decode(readFileSync(path)));
 }
 
@@ -39,6 +41,15 @@ export function readData<Data>(
 /** A line of JSON, or nothing if it is something else. */
 export function parseJson(line: string): unknown {
   return attempt(() => JSON.parse(line));
+}
+
+/** A value as an object with fields, empty if it is anything else. */
+export function fieldsOf(value: unknown): Readonly<Record<string, unknown>> {
+  return isObject(value) ? value : {};
+}
+
+function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null;
 }
 
 function attempt<Result>(work: () => Result): Result | undefined {

@@ -18,5 +18,6 @@ export {
   runKey,
 } from "./run.ts";
 export { type Experiment, runExperiment } from "./running/experiment.ts";
+export { metered } from "./running/meter.ts";
 export { removeAbandonedFolders, withTemporaryFolder } from "./running/temporary.ts";
 export { runTriggers, type TriggerReport } from "./running/triggers.ts";

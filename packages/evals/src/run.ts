@@ -33,6 +33,8 @@ export interface RunResult extends RunId {
   /** The agent's alone, as the time is. */
   tokens: number;
   graderTokens: number;
+  /** At list price, where the agent reports it. */
+  costUsd?: number;
   durationMs: number;
 }
 
@@ -62,6 +64,8 @@ export interface RunSetup {
   workspace: string;
   /** Use this one: it counts tokens. */
   model: Model;
+  /** Counts what an agent spent that reaches its model by itself. */
+  spend(tokens: number, costUsd?: number): void;
   signal: AbortSignal;
 }
 

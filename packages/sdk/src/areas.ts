@@ -37,6 +37,7 @@ export function care(context: Context): Care {
     disable: async (...args) => (await load()).disable(...args),
     stats: async (...args) => (await load()).stats(...args),
     doctor: async (...args) => (await load()).doctor(...args),
+    audit: async (...args) => (await load()).audit(...args),
   };
 }
 
@@ -61,6 +62,18 @@ export function verifier(context: Context): Verifier {
     triggers: (id, options) =>
       context.lifetime.run(options?.signal, async (signal) =>
         (await load()).triggers(id, { ...options, signal }),
+      ),
+    verifyAcross: (choices, options) =>
+      context.lifetime.run(options?.signal, async (signal) =>
+        (await load()).verifyAcross(choices, { ...options, signal }),
+      ),
+    triggersAcross: (choices, options) =>
+      context.lifetime.run(options.signal, async (signal) =>
+        (await load()).triggersAcross(choices, { ...options, signal }),
+      ),
+    measure: (ids, options) =>
+      context.lifetime.run(options?.signal, async (signal) =>
+        (await load()).measure(ids, { ...options, signal }),
       ),
     draft: async (...args) => (await load()).draft(...args),
     inbox: async (...args) => (await load()).inbox(...args),

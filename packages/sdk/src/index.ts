@@ -43,7 +43,10 @@ export { findHome } from "@metier/library";
 export type { Diagnostic, Finding } from "@metier/skills";
 export type {
   Against,
+  AgentChoice,
+  DraftOptions,
   EvalDraft,
+  Measurement,
   Trial,
   Triggers,
   Verdict,
@@ -52,6 +55,7 @@ export type {
   VerifyOptions,
   VerifyProgress,
 } from "@metier/verify";
+export type { Audit, AuditedSkill } from "./care/audit.ts";
 export type { Care } from "./care/care.ts";
 export type { Checkup } from "./care/doctor.ts";
 export type { CatalogSummary, Reach } from "./care/reach.ts";

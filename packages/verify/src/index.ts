@@ -1,11 +1,15 @@
+export { measuredVerdicts } from "./audit/verdicts.ts";
 export { evalPlaceOf } from "./cases/files.ts";
 export type { SkillContent } from "./compare/arm.ts";
 export { type Comparison, compareContents } from "./compare/compare.ts";
 export type { VerifierOptions } from "./context.ts";
-export type { AgentRun, AgentRunner, RunningAgent, RunPermissions } from "./runner.ts";
+export type { AgentChoice, AgentRun, AgentRunner, RunningAgent, RunPermissions } from "./runner.ts";
 export type {
   Against,
+  DraftOptions,
   EvalDraft,
+  Measurement,
+  MeasureOptions,
   Trial,
   Triggers,
   TriggersOptions,

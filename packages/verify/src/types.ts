@@ -1,9 +1,10 @@
 import type { Preview } from "@metier/core";
 import type { EvalCase, Recommendation, Report, RunResult, TriggerReport } from "@metier/evals";
 import type { VerdictMark } from "@metier/skills";
+import type { AgentChoice } from "./runner.ts";
 
 /** How to verify. The `verify` settings give the defaults. */
-export interface VerifyOptions {
+export interface VerifyOptions extends AgentChoice {
   /** Runs each case exactly so often in each arm. Without it, rounds go on until one settles the answer, up to the setting. */
   repeats?: number;
   concurrency?: number;
@@ -41,6 +42,9 @@ export interface Verdict extends Report {
   against: Against;
   /** `family` is that of its members, and of the domain that it belongs to. Both arms have those. */
   digests: { skill: string; baseline: string | null; family: string; suite: string };
+  /** The agent that it was measured on, and that agent's version. Absent where nothing ran. */
+  agent?: string;
+  agentVersion?: string;
   model: string | null;
   grader: string | null;
   /** The rounds that were run: each has a run of every case in each arm. */
@@ -49,6 +53,8 @@ export interface Verdict extends Report {
   maxRepeats: number;
   /** `pass-rate`: it was made before runs had scores, so each run counts as 1 or 0. */
   rule: NonNullable<VerdictMark["rule"]>;
+  /** The file of the cases that an audit had a model write, since the skill has none. */
+  draftedIn?: string;
   /** It was measured on too few cases of its own for any gain to be significant. */
   tooFewCases?: true;
   createdAt: string;
@@ -64,7 +70,7 @@ export interface Verdict extends Report {
 }
 
 /** A skill that got no verdict, among several. */
-export interface VerifyFailure {
+export interface VerifyFailure extends AgentChoice {
   id: string;
   path: string;
   error: { code: string; message: string };
@@ -78,6 +84,7 @@ export type VerifyProgress =
       /** Lets `transcripts` be read while the runs go on. */
       verdictId: string;
       against: Against;
+      agent?: string;
       model: string;
       cases: Pick<EvalCase, "id" | "prompt" | "category">[];
       repeats: number;
@@ -91,6 +98,21 @@ export type VerifyProgress =
     }
   | { type: "run"; id: string; run: RunResult; done: number; total: number; tokens: number }
   | { type: "end"; id: string; result: Verdict | VerifyFailure };
+
+/** How to measure skills against their absence. */
+export interface MeasureOptions extends Omit<VerifyOptions, "base"> {
+  /** Called before cases are drafted for a skill that has none. */
+  onDraft?(id: string): void;
+}
+
+/** What measuring several skills against their absence came to. */
+export interface Measurement {
+  results: (Verdict | VerifyFailure)[];
+  /** Spent by this call, on drafting and grading too. */
+  tokens: number;
+  /** The skill at which it stopped, and why. The same call goes on from there. */
+  stopped?: { id: string; code: string; message: string };
+}
 
 /** A trial that waits for a person's decision. */
 export interface Trial {
@@ -106,7 +128,10 @@ export interface Trial {
 
 /** How to try a skill's trigger queries. */
 export interface TriggersOptions
-  extends Pick<VerifyOptions, "repeats" | "concurrency" | "maxTokens" | "signal"> {
+  extends Pick<
+    VerifyOptions,
+    "repeats" | "concurrency" | "maxTokens" | "signal" | "agent" | "model" | "unsandboxed"
+  > {
   /** Called first with `done` at 0. */
   onProgress?(done: number, total: number): void;
 }
@@ -115,7 +140,17 @@ export interface TriggersOptions
 export interface Triggers extends TriggerReport {
   id: string;
   path: string;
+  agent?: string;
+  agentVersion?: string;
   model: string;
+}
+
+/** How to have cases drafted. With `agent`, that agent drafts them, with no tools. */
+export interface DraftOptions extends AgentChoice, Pick<VerifyOptions, "unsandboxed" | "signal"> {
+  /** About 10 by default. */
+  count?: number;
+  /** An agent whose session logs hold real requests that loaded the skill. */
+  from?: string;
 }
 
 /** Cases that the model proposes. Everything but `apply` is plain JSON. */

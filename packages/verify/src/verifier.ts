@@ -2,11 +2,16 @@ import { MetierError, messageOf } from "@metier/core";
 import { type RunRecord, runKey } from "@metier/evals";
 import type { Skill, VerdictMark } from "@metier/skills";
 import { memoryVerdicts } from "@metier/store";
+import { measureAgainstAbsence } from "./audit/measure.ts";
 import { draftEvals } from "./cases/draft.ts";
 import { ownSuite } from "./cases/files.ts";
 import type { VerifierOptions, VerifyContext } from "./context.ts";
+import type { AgentChoice } from "./runner.ts";
 import type {
+  DraftOptions,
   EvalDraft,
+  Measurement,
+  MeasureOptions,
   Trial,
   Triggers,
   TriggersOptions,
@@ -17,10 +22,11 @@ import type {
 import { latestVerdicts, verdictsOf } from "./verdicts/marks.ts";
 import { readVerdict } from "./verdicts/read.ts";
 import type { VerdictStorage, Verdicts } from "./verdicts/storage.ts";
+import { across } from "./verification/across.ts";
 import { startJob } from "./verification/job.ts";
 import { targetOf, trialsOf } from "./verification/targets.ts";
 import { tryTriggers } from "./verification/triggers.ts";
-import { verifyAll, verifyWithProgress } from "./verification/verify-all.ts";
+import { failureOf, verifyAll, verifyWithProgress } from "./verification/verify-all.ts";
 
 /** Measures whether skills help. It recommends, and changes no skill. */
 export interface Verifier {
@@ -30,8 +36,20 @@ export interface Verifier {
   verifyAll(options?: VerifyOptions): Promise<{ results: (Verdict | VerifyFailure)[] }>;
   /** Tries the trigger queries in `evals/`: does the model load the skill when it should, and only then? */
   triggers(id: string, options?: TriggersOptions): Promise<Triggers>;
+  /** `verify`, or with no `id` `verifyAll`, on each of several agents or models, within one ceiling of tokens. */
+  verifyAcross(
+    choices: readonly AgentChoice[],
+    options?: VerifyOptions & { id?: string },
+  ): Promise<{ results: (Verdict | VerifyFailure)[] }>;
+  /** `triggers` on each of several agents or models, within one ceiling of tokens. */
+  triggersAcross(
+    choices: readonly AgentChoice[],
+    options: TriggersOptions & { id: string },
+  ): Promise<{ results: (Triggers | VerifyFailure)[] }>;
+  /** Verifies each skill against its absence, promoted ones too, in this order. It drafts cases where there are none. */
+  measure(ids: readonly string[], options?: MeasureOptions): Promise<Measurement>;
   /** Has the model propose cases, about 10 by default, for a person to review. */
-  draft(id: string, options?: { count?: number; signal?: AbortSignal }): Promise<EvalDraft>;
+  draft(id: string, options?: DraftOptions): Promise<EvalDraft>;
   /** The trials that wait for a decision. */
   inbox(): Promise<Trial[]>;
   /** How many cases of its own any skill has, or what is wrong with its eval file. */
@@ -47,7 +65,8 @@ export interface Verifier {
 /** A verifier of a library's skills, on one agent. */
 export function createVerifier(parts: VerifierOptions): Verifier {
   const { library, runner, verdicts = inMemory(), env = process.env, settings = () => ({}) } = parts;
-  const context: VerifyContext = { library, runner, verdicts, env, settings };
+  const { runnerFor = refuseChoice, drafterFor = async () => ({ model: runner.model() }) } = parts;
+  const context: VerifyContext = { ...parts, runnerFor, drafterFor, verdicts, env, settings };
   const skillOf = async (id: string): Promise<Skill> => targetOf(await library.read(), id);
   return {
     async verify(id, options = {}) {
@@ -61,7 +80,29 @@ export function createVerifier(parts: VerifierOptions): Verifier {
       const job = await startJob(context, options);
       return tryTriggers(context, job, targetOf(job.view, id), onProgress);
     },
-    draft: async (id, options = {}) => draftEvals(library, () => runner.model(), await skillOf(id), options),
+    verifyAcross: async (choices, { id, ...options } = {}) => ({
+      results: await across<Verdict>(context, choices, options, async (job) => {
+        if (id === undefined) return verifyAll(context, job);
+        const skill = targetOf(job.view, id);
+        return [await verifyWithProgress(context, job, skill).catch((error) => failureOf(skill, error))];
+      }),
+    }),
+    triggersAcross: async (choices, { id, onProgress, ...options }) => ({
+      results: await across<Triggers>(context, choices, options, async (job) => {
+        const skill = targetOf(job.view, id);
+        return [await tryTriggers(context, job, skill, onProgress).catch((error) => failureOf(skill, error))];
+      }),
+    }),
+    async measure(ids, { onDraft, ...options } = {}) {
+      const job = await startJob(context, options);
+      return measureAgainstAbsence(
+        context,
+        job,
+        ids.map((id) => targetOf(job.view, id)),
+        onDraft,
+      );
+    },
+    draft: async (id, options = {}) => draftEvals(context, await skillOf(id), options),
     async inbox() {
       const trials = await trialsOf(library, await library.read());
       const latest = await latestVerdicts(context, trials);
@@ -86,6 +127,10 @@ export function createVerifier(parts: VerifierOptions): Verifier {
         .flatMap((run) => store?.detail(verdictId, runKey(run)) ?? []);
     },
   };
+}
+
+function refuseChoice(): never {
+  throw new MetierError("bad-option", "This verifier has one agent and one model. Give it `runnerFor`.");
 }
 
 function inMemory(): VerdictStorage {

@@ -1,13 +1,11 @@
 import { type Command, Option } from "@commander-js/extra-typings";
 import type { Switched } from "@metier/sdk";
+import { withProgress } from "../care/progress.ts";
 import { renderCheckup, renderStats } from "../care/render.ts";
 import { libraryCommand, wholeNumber, withRuntime, wrongCall } from "../command.ts";
 import { color, printNote, report } from "../terminal/output.ts";
-import { progress } from "../terminal/progress.ts";
 import { table } from "../terminal/table.ts";
-import { plural, shortPath } from "../terminal/text.ts";
-
-type OnProgress = (progress: { done: number; total: number }) => void;
+import { shortPath } from "../terminal/text.ts";
 
 const NOTHING_ASKED = "accepted for scripts; only a setting changes, so nothing is asked";
 
@@ -53,16 +51,20 @@ export function register(skill: Command): void {
     "turn a skill off, and keep its files",
     "metier skill disable release-notes",
   )
-    .argument("<id>")
+    .argument("<id...>")
     .option("--project", "in this project's settings (the default for a project's skill)")
     .addOption(
       new Option("--global", "in your own settings (the default for any other)").conflicts("project"),
     )
     .option("-y, --yes", NOTHING_ASKED)
-    .action((id, flags) =>
+    .action((ids, flags) =>
       withRuntime(flags, async ({ care }) => {
         const scope = flags.global ? "user" : flags.project && "project";
-        report(flags, await care.disable(id, { scope }), renderSwitched);
+        const results: Switched[] = [];
+        for (const id of ids) results.push(await care.disable(id, { scope }));
+        const [only, second] = results;
+        if (only && !second) report(flags, only, renderSwitched);
+        else report(flags, { results }, (safe) => safe.results.map(renderSwitched));
       }),
     );
 
@@ -93,16 +95,6 @@ export function register(skill: Command): void {
           process.exitCode = 1;
       }),
     );
-}
-
-function withProgress<Result>(
-  verb: string,
-  work: (onProgress: OnProgress) => Promise<Result>,
-): Promise<Result> {
-  const line = progress();
-  return work(({ done, total }) =>
-    line.update(`${verb} ${plural(total, "skill")}: ${Math.floor((100 * done) / total)}%`),
-  ).finally(line.done);
 }
 
 function renderSwitched({ id, enabled, files }: Switched): string {

@@ -1,5 +1,14 @@
 import { type Command, Option } from "@commander-js/extra-typings";
-import { blameFlags, libraryCommand, MODEL, wholeNumber, withRuntime, wrongCall } from "../command.ts";
+import {
+  blameFlags,
+  libraryCommand,
+  MODEL,
+  repeated,
+  wholeNumber,
+  withRuntime,
+  wrongCall,
+} from "../command.ts";
+import { AGENT, choicesOf, runtimeModel } from "../verify/agents.ts";
 import { draftEvals } from "../verify/draft.ts";
 import { showTranscripts } from "../verify/transcripts.ts";
 import { tryTriggers } from "../verify/triggers.ts";
@@ -11,6 +20,7 @@ export function register(skill: Command): void {
     "verify",
     "run a skill's cases with and without it, and recommend what to do",
     "metier skill verify release-notes",
+    "metier skill verify release-notes --agent claude --agent codex",
     "metier skill verify release-notes --transcripts 3",
     "metier skill verify --all",
     "metier skill verify --base origin/main --check",
@@ -23,7 +33,8 @@ export function register(skill: Command): void {
     .option("--concurrency <n>", "runs at once (4)", wholeNumber)
     .option("--max-tokens <n>", "stop after spending this many (5000000)", wholeNumber)
     .option("--force", "run both arms again though there is a verdict; attempts are counted")
-    .option(...MODEL)
+    .option(AGENT[0], `${AGENT[1]} (repeatable)`, repeated)
+    .option(MODEL[0], `${MODEL[1]}; with --agent, that agent's model (repeatable)`, repeated)
     .option("--grader-model <name>", "the model that grades assertions")
     .option("--network", "give commands the network")
     .option("--unsandboxed", "where there is no sandbox, run commands with all of your rights")
@@ -41,14 +52,18 @@ export function register(skill: Command): void {
         "force",
       ]),
     )
-    .action((id, flags) => {
+    .action((id, { agent, model, ...rest }) => {
+      const choices = choicesOf(agent, model);
+      const several = choices.length > 1 ? choices : undefined;
+      const flags = { ...rest, ...(several ? {} : choices[0]) };
       if (id !== undefined && flags.all) throw wrongCall("Name a skill or pass --all, not both.");
       if (id === undefined && !flags.all && flags.base === undefined)
         throw wrongCall("Name a skill, or pass --all for every trial.");
-      return withRuntime(flags, (runtime) => {
-        if (id === undefined) return verifyMany(runtime, flags);
+      return withRuntime({ ...flags, model: runtimeModel(flags) }, (runtime) => {
+        if (id === undefined) return verifyMany(runtime, flags, several && { choices });
         if (flags.transcripts !== undefined) return showTranscripts(runtime, id, flags.transcripts, flags);
-        return flags.triggers ? tryTriggers(runtime, id, flags) : verifyOne(runtime, id, flags);
+        if (flags.triggers) return tryTriggers(runtime, id, flags, several);
+        return several ? verifyMany(runtime, flags, { choices, id }) : verifyOne(runtime, id, flags);
       }).catch(blameFlags);
     });
 
@@ -57,10 +72,23 @@ export function register(skill: Command): void {
     "draft-evals",
     "have the model propose eval cases for you to review",
     "metier skill draft-evals release-notes",
+    "metier skill draft-evals release-notes --from claude",
   )
     .argument("<id>")
     .option("--count <n>", "how many cases to ask for (10)", wholeNumber)
+    .addOption(
+      new Option("--from <agent>", "make them of real requests in this agent's logs").choices([
+        "claude",
+        "codex",
+      ] as const),
+    )
+    .option(AGENT[0], `the agent that drafts: ${AGENT[1]}`)
     .option(...MODEL)
+    .option("--unsandboxed", "where there is no sandbox, run that agent with all of your rights")
     .option("-y, --yes", "save them without asking")
-    .action((id, flags) => withRuntime(flags, (runtime) => draftEvals(runtime, id, flags)).catch(blameFlags));
+    .action((id, flags) =>
+      withRuntime({ ...flags, model: runtimeModel(flags) }, (runtime) =>
+        draftEvals(runtime, id, flags),
+      ).catch(blameFlags),
+    );
 }

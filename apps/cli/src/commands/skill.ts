@@ -1,5 +1,6 @@
 import type { Command } from "@commander-js/extra-typings";
 import { examplesText } from "../command.ts";
+import { register as audit } from "./skill-audit.ts";
 import { register as care } from "./skill-care.ts";
 import { register as history } from "./skill-history.ts";
 import { register as install } from "./skill-install.ts";
@@ -11,6 +12,9 @@ export function register(program: Command): void {
   const skill = program
     .command("skill")
     .description("read, write, install, verify and promote skills")
-    .addHelpText("after", examplesText(["metier skill list", "metier skill verify release-notes"]));
-  for (const add of [library, care, scan, install, history, verify]) add(skill);
+    .addHelpText(
+      "after",
+      examplesText(["metier skill audit", "metier skill list", "metier skill verify release-notes"]),
+    );
+  for (const add of [audit, library, care, scan, install, history, verify]) add(skill);
 }

@@ -5,7 +5,8 @@ import { ago, plural, thousands } from "../terminal/text.ts";
 import { renderCriteria } from "./criteria.ts";
 import { baselineName, percent, points, seconds } from "./figures.ts";
 
-const PAINT = { promote: color.green, revert: color.red, review: color.yellow };
+/** The colour of each recommendation. */
+export const PAINT = { promote: color.green, revert: color.red, review: color.yellow };
 const MARK = { passed: color.green("✓"), failed: color.red("✗"), error: color.yellow("!") };
 const MOST_MARKS = 10;
 const PROMPT_LENGTH = 100;
@@ -52,6 +53,7 @@ function renderEvidence(verdict: Verdict): string[] {
   ];
   const reused = cases.flatMap((each) => each.baseline.runs).filter((run) => run.reused).length;
   const setup = [
+    verdict.agent !== "metier" && verdict.agent && `${verdict.agent} ${verdict.agentVersion}`,
     model,
     grader && grader !== model && `graded by ${grader}`,
     `${plural(repeats, "run")} a case in each arm`,
@@ -74,6 +76,9 @@ function renderEvidence(verdict: Verdict): string[] {
         both("pass rate", ({ passRate }) => percent(passRate)),
         both("loaded the skill", ({ loadRate }) => percent(loadRate)),
         both("tokens a run", ({ tokens, runs }) => thousands(tokens / (runs || 1))),
+        ...(candidate.costUsd === undefined
+          ? []
+          : [both("list price a run", ({ costUsd = 0, runs }) => `$${(costUsd / (runs || 1)).toFixed(3)}`)]),
         both("time a run", ({ durationMs, runs }) => seconds(durationMs / (runs || 1))),
         ...verdict.categories.map((group) => [
           `regression: ${group.category}`,

@@ -10,9 +10,12 @@ export async function showTranscripts(
   runtime: Runtime,
   id: string,
   caseId: string,
-  flags: { json?: true },
+  flags: { json?: true; agent?: string },
 ): Promise<void> {
-  const marks = await runtime.verifier.verdicts(id);
+  const { agent = "metier" } = flags;
+  const marks = (await runtime.verifier.verdicts(id)).filter(
+    ({ model }) => agent === "metier" || model?.startsWith(`${agent}:`),
+  );
   const mark = marks.find(({ stale }) => !stale) ?? marks[0];
   if (!mark) throw new MetierError("no-verdict", `${id} has no verdict yet. Run: metier skill verify ${id}`);
   const runs = await runtime.verifier.transcripts(mark.verdictId, caseId);

@@ -1,4 +1,5 @@
 import {
+  type AgentChoice,
   describeError,
   passesCheck,
   type Runtime,
@@ -13,6 +14,7 @@ import { noteColor, printAside, printNote, report } from "../terminal/output.ts"
 import { renderPreview } from "../terminal/preview.ts";
 import { progress } from "../terminal/progress.ts";
 import { plural, thousands } from "../terminal/text.ts";
+import { renderAcross } from "./agents.ts";
 import { draftEvals } from "./draft.ts";
 import { baselineName } from "./figures.ts";
 import { renderResults, renderVerdict } from "./render.ts";
@@ -25,13 +27,20 @@ export async function verifyOne(runtime: Runtime, id: string, flags: VerifyFlags
   const verdict = await runtime.verifier.verify(id, optionsOf(flags));
   report(flags, verdict, renderVerdict);
   if (fails(verdict, flags)) process.exitCode = 1;
-  if (!flags.json && !flags.check && isPersonPresent()) await offerNextStep(runtime, verdict);
+  if (!flags.json && !flags.check && isPersonPresent()) await offerNextStep(runtime, verdict, flags);
 }
 
-/** Verifies every trial, or every skill changed since a ref. It asks nothing. */
-export async function verifyMany(runtime: Runtime, flags: VerifyFlags): Promise<void> {
-  const all = await runtime.verifier.verifyAll(optionsOf(flags));
-  report(flags, all, ({ results }) => renderResults(results));
+/** Verifies every trial, or every skill changed since a ref, or does so `across` several agents. It asks nothing. */
+export async function verifyMany(
+  { verifier }: Runtime,
+  flags: VerifyFlags,
+  across?: { choices: AgentChoice[]; id?: string },
+): Promise<void> {
+  const options = optionsOf(flags);
+  const all = await (across
+    ? verifier.verifyAcross(across.choices, { ...options, id: across.id })
+    : verifier.verifyAll(options));
+  report(flags, all, ({ results }) => (across ? renderAcross(results) : renderResults(results)));
   if (all.results.length === 0)
     printNote(
       flags.base === undefined ? "No skill is on trial." : `No skill has changed since ${flags.base}.`,
@@ -44,7 +53,8 @@ function fails(result: Verdict | VerifyFailure, { check }: VerifyFlags): boolean
   return check === true && !passesCheck(result);
 }
 
-function optionsOf(flags: VerifyFlags): VerifyOptions {
+/** The options for these flags, with progress on stderr. */
+export function optionsOf(flags: VerifyFlags): VerifyOptions {
   const line = progress();
   return {
     ...flags,
@@ -71,17 +81,19 @@ function announcement(start: Extract<VerifyProgress, { type: "start" }>): string
     `within ${thousands(maxTokens)} tokens`,
   ];
   const rounds = stopsEarly ? ` It stops once a round of ${cases.length * 2} settles the answer.` : "";
-  return `Verifying ${id} against ${baselineName(against)}: ${parts.filter(Boolean).join(", ")}.${rounds}`;
+  const where = start.agent === "metier" ? "" : ` on ${start.model}`;
+  return `Verifying ${id}${where} against ${baselineName(against)}: ${parts.filter(Boolean).join(", ")}.${rounds}`;
 }
 
 async function offerNextStep(
   runtime: Runtime,
   { id, outcome, recommendation, skipped, against, tooFewCases }: Verdict,
+  { agent, model, unsandboxed }: VerifyFlags,
 ): Promise<void> {
   if (recommendation === "review" && (tooFewCases || (outcome === "no-cases" && skipped.length === 0))) {
     if ((await runtime.skills.show(id)).scope === "bundled") return;
     if (await ask(`Have the model draft ${tooFewCases ? "more" : "some"} cases for you to review?`))
-      await draftEvals(runtime, id, {});
+      await draftEvals(runtime, id, { agent, model, unsandboxed });
     return;
   }
   // History's revert may go back to something else than a git ref held.

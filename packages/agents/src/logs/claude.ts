@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { claudeMessage, recordBlocks } from "../events/claude.ts";
+import { fieldsOf } from "../files.ts";
 import { claudeFolder } from "../user.ts";
-import { fieldsOf, type Line, type LogFormat, textsOf, uuidOf } from "./format.ts";
+import { type Line, type LogFormat, textsOf, uuidOf } from "./format.ts";
 
 const LINE_TYPES = `user assistant system attachment summary progress queue-operation last-prompt custom-title ai-title
   tag agent-name agent-color agent-setting mode permission-mode pr-link worktree-state file-history-snapshot

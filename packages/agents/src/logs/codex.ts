@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { loadsOfCommand, type SkillLoad } from "../events/skill-reads.ts";
-import { parseJson } from "../files.ts";
+import { fieldsOf, parseJson } from "../files.ts";
 import { codexFolder } from "../user.ts";
-import { fieldsOf, type Line, type LogFormat, textsOf, uuidOf } from "./format.ts";
+import { type Line, type LogFormat, textsOf, uuidOf } from "./format.ts";
 
 const LINE_TYPES =
   "session_meta response_item event_msg turn_context compacted world_state token_usage_record";

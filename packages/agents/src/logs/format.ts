@@ -1,5 +1,6 @@
 import type { Recorder } from "../events/recorder.ts";
 import type { SkillLoad } from "../events/skill-reads.ts";
+import { fieldsOf } from "../files.ts";
 import type { User } from "../user.ts";
 
 /** One line of a log. Its fields are checked only where they are used, since logs run to gigabytes. */
@@ -16,11 +17,6 @@ export interface LogFormat {
   loads(line: Line): (SkillLoad & { key?: string })[];
   /** Adds a line to a transcript. */
   record(line: Line, recorder: Recorder): void;
-}
-
-/** A value as an object with fields, empty if it is anything else. */
-export function fieldsOf(value: unknown): Line {
-  return isObject(value) ? value : {};
 }
 
 /** The text of a message's content, which is a string or a list of parts. */
@@ -40,8 +36,4 @@ export function uuidOf(value: unknown): string | undefined {
 export function timeOf({ timestamp }: Line): string | undefined {
   const time = typeof timestamp === "string" ? Date.parse(timestamp) : Number.NaN;
   return Number.isNaN(time) ? undefined : new Date(time).toISOString();
-}
-
-function isObject(value: unknown): value is Line {
-  return typeof value === "object" && value !== null;
 }

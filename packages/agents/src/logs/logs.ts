@@ -3,12 +3,12 @@ import { basename, join } from "node:path";
 import type { Message } from "@metier/core";
 import { Recorder } from "../events/recorder.ts";
 import type { SkillLoad } from "../events/skill-reads.ts";
-import { entriesOf } from "../files.ts";
+import { entriesOf, fieldsOf } from "../files.ts";
 import type { User } from "../user.ts";
 import { readCache, writeCache } from "./cache.ts";
 import { claudeLogs } from "./claude.ts";
 import { codexLogs } from "./codex.ts";
-import { fieldsOf, timeOf } from "./format.ts";
+import { timeOf } from "./format.ts";
 import { readJsonLines } from "./lines.ts";
 import { type ScannedLog, scanLog } from "./scan.ts";
 

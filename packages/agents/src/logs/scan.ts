@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import { open, stat } from "node:fs/promises";
 import { z } from "zod";
-import { fieldsOf, type LogFormat, timeOf } from "./format.ts";
+import { fieldsOf } from "../files.ts";
+import { type LogFormat, timeOf } from "./format.ts";
 import { readJsonLines } from "./lines.ts";
 
 const TAIL_BYTES = 512;

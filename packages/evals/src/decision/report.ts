@@ -45,6 +45,8 @@ export interface ArmReport {
   runs: number;
   errors: number;
   tokens: number;
+  /** At list price, where the agent reports it. */
+  costUsd?: number;
   durationMs: number;
 }
 
@@ -84,6 +86,7 @@ export function reportOf(
       runs: all.length,
       errors: all.filter((run) => !isGraded(run)).length,
       tokens: total(all, "tokens"),
+      ...(all.some(({ costUsd }) => costUsd !== undefined) && { costUsd: total(all, "costUsd") }),
       durationMs: total(all, "durationMs"),
     };
   };
@@ -163,6 +166,9 @@ function isGraded({ status }: RunResult): boolean {
   return status !== "error";
 }
 
-function total(runs: readonly RunResult[], field: "tokens" | "graderTokens" | "durationMs"): number {
-  return runs.reduce((sum, run) => sum + run[field], 0);
+function total(
+  runs: readonly RunResult[],
+  field: "tokens" | "graderTokens" | "costUsd" | "durationMs",
+): number {
+  return runs.reduce((sum, run) => sum + (run[field] ?? 0), 0);
 }

@@ -20,13 +20,13 @@ export interface Draft {
   dropped: number;
 }
 
-/** Has a model propose cases for a skill, to go into the eval file at `path`, whose inputs are under `root`. */
+/** Has a model propose cases for a skill, to go into the eval file at `path`, whose inputs are under `root`. `requests` are real ones to draw on. */
 export async function draftCases(
   model: Model,
   skill: { name: string; text: string },
-  options: { path: string; root: string; count?: number; signal: AbortSignal },
+  options: { path: string; root: string; count?: number; requests?: readonly string[]; signal: AbortSignal },
 ): Promise<Draft> {
-  const { path, root, count = 10, signal } = options;
+  const { path, root, count = 10, requests, signal } = options;
   const casesIn = (text: string): EvalCase[] => parseSuite(Buffer.from(text), path, { root }).cases;
   const document = existsSync(path)
     ? EvalDocument.read(path)
@@ -37,13 +37,13 @@ export async function draftCases(
   const { cases: earlier, skipped = [] } = parseSuite(Buffer.from(document.text), path, { root });
   const room = Math.min(MAX_SKILL_CHARACTERS, (model.contextWindow ?? Infinity) * 1.5);
   const content = JSON.stringify(
-    { skill: clipMiddle(skill.text, room), cases: earlier.map(({ prompt }) => prompt) },
+    { skill: clipMiddle(skill.text, room), cases: earlier.map(({ prompt }) => prompt), requests },
     null,
     1,
   );
   const { message } = await complete(
     model,
-    { system: draftPrompt(count), messages: [{ role: "user", content }], tools: [] },
+    { system: draftPrompt(count, requests !== undefined), messages: [{ role: "user", content }], tools: [] },
     signal,
   );
   const reply = jsonInReply(message.content, "evals");

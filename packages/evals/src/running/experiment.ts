@@ -58,7 +58,8 @@ export async function runExperiment(options: ExperimentOptions): Promise<Experim
     if (tokens > maxTokens) stop.abort();
   };
   const model = metered(options.model, spend);
-  const harness = { ...options, model, grader: options.grader ? metered(options.grader, spend) : model };
+  const grader = options.grader ? metered(options.grader, spend) : model;
+  const harness = { ...options, model, grader, onTokens: spend };
   const tooManyErrors = (): boolean => errors > planned.length * ERROR_SHARE;
 
   const limit = pLimit(concurrency);

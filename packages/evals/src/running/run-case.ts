@@ -23,7 +23,7 @@ const AGENT_FAILURES = new Map([
 
 /** Runs a case once in a fresh workspace, and grades it. Throws only when `signal` aborts. */
 export async function runCase(
-  harness: Harness,
+  harness: Harness & { onTokens?(tokens: number): void },
   evalCase: EvalCase,
   id: RunId,
   signal: AbortSignal,
@@ -34,9 +34,14 @@ export async function runCase(
   const model = metered(harness.model, (tokens) => {
     run.tokens += tokens;
   });
+  const spend = (tokens: number, costUsd?: number): void => {
+    run.tokens += tokens;
+    if (costUsd !== undefined) run.costUsd = (run.costUsd ?? 0) + costUsd;
+    harness.onTokens?.(tokens);
+  };
   try {
     await withTemporaryFolder(async (workspace) => {
-      const agent = await harness.start({ workspace, arm: id.arm, evalCase, model, signal });
+      const agent = await harness.start({ workspace, arm: id.arm, evalCase, model, spend, signal });
       try {
         await runAndGrade({ harness, evalCase, agent, workspace, signal }, run);
       } finally {

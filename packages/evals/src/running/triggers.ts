@@ -9,8 +9,8 @@ export interface TriggerOptions {
   skill: string;
   queries: readonly TriggerQuery[];
   model: Model;
-  /** Gives one query to a fresh agent on this model, and resolves to the skills that it loaded. */
-  probe(query: string, model: Model, signal: AbortSignal): Promise<string[]>;
+  /** Gives one query to a fresh agent on this model, and resolves to the skills that it loaded. `spend` counts other tokens. */
+  probe(query: string, model: Model, signal: AbortSignal, spend: (tokens: number) => void): Promise<string[]>;
   repeats?: number;
   concurrency?: number;
   maxTokens?: number;
@@ -42,18 +42,19 @@ export async function runTriggers(options: TriggerOptions): Promise<TriggerRepor
   const stop = new AbortController();
   const signal = options.signal ? AbortSignal.any([options.signal, stop.signal]) : stop.signal;
   let [done, errors, tokens] = [0, 0, 0];
-  const model = metered(options.model, (spent) => {
+  const spend = (spent: number): void => {
     tokens += spent;
     if (tokens > maxTokens)
       stop.abort(
         new MetierError("token-ceiling", `Stopped at the ceiling of ${maxTokens} tokens. Raise it.`),
       );
-  });
+  };
+  const model = metered(options.model, spend);
 
   async function probe(query: string): Promise<string[] | undefined> {
     if (signal.aborted) return undefined;
     try {
-      return await options.probe(query, model, signal);
+      return await options.probe(query, model, signal, spend);
     } catch (error) {
       if (++errors > total * ERROR_SHARE)
         stop.abort(

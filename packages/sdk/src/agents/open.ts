@@ -6,7 +6,7 @@ import type { Settings } from "../config/settings.ts";
 /** What it takes to start another agent. */
 export interface AgentsContext extends Folders {
   readonly env: Environment;
-  readonly settings: Pick<Settings, "verify">;
+  readonly settings: Pick<Settings, "verify" | "agentLogs">;
   model(name?: string): Model;
 }
 

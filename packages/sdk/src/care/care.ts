@@ -1,5 +1,6 @@
 import type { Indexing, Scope } from "@metier/skills";
 import type { SettingsScope } from "../config/store.ts";
+import type { Audit } from "./audit.ts";
 import type { CareContext } from "./context.ts";
 import { type Checkup, type CheckupOptions, examine } from "./doctor.ts";
 import { type LibraryStats, statsOf } from "./stats.ts";
@@ -27,6 +28,8 @@ export interface Care {
   stats(id?: string): Promise<LibraryStats>;
   /** Says why skills do not reach the model, and what else is wrong with them, each with its remedy. */
   doctor(options?: CheckupOptions): Promise<Checkup>;
+  /** Puts use, problems and evidence together, with advice for each skill. It needs no model, and changes nothing. */
+  audit(options?: Omit<CheckupOptions, "id">): Promise<Audit>;
 }
 
 export function createCare(context: CareContext): Care {
@@ -43,5 +46,6 @@ export function createCare(context: CareContext): Care {
     disable: (id, options) => disable(context, id, options?.scope),
     stats: (id) => statsOf(context, id),
     doctor: (options) => examine(context, options),
+    audit: async (options) => (await import("./audit.ts")).auditLibrary(context, options),
   };
 }

@@ -15,6 +15,8 @@ export interface Problem extends Diagnostic {
   id?: string;
   /** The other skill of a near-duplicate pair. */
   resembles?: string;
+  /** The pair's bodies are alike, and not only their descriptions. */
+  sameText?: boolean;
 }
 
 export function problemWith(
@@ -56,7 +58,10 @@ export function textChecker(pageSize: number, servers: readonly string[]): (skil
     const message = byBody
       ? `${skill.id} says nearly the same as ${twin.id}. Merge them, or run: metier skill disable ${skill.id}`
       : `${skill.id} is described nearly as ${twin.id} is, so the model may take one for the other. Say in each when to use it.`;
-    return [...found, { ...warning("near-duplicate", message), resembles: twin.id }];
+    return [
+      ...found,
+      { ...warning("near-duplicate", message), resembles: twin.id, sameText: byBody !== undefined },
+    ];
   };
 }
 

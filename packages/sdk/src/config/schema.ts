@@ -120,6 +120,7 @@ export function layerSchema({ folder, home }: PathBase): z.ZodType<SettingsLayer
       agents: z.record(z.string(), agent, "must hold agents by name"),
     }),
     agentLogs: flag(),
+    otherAgents: flag(),
     learning: choice("off", "auto"),
     memory: section({ threshold: count(1) }),
     mcpServers: z.record(z.string(), server, "must hold servers by name"),

@@ -67,6 +67,8 @@ export interface Settings {
   };
   /** Whether loads are counted in Claude Code's and Codex's session logs too; they are by default. */
   agentLogs?: boolean;
+  /** Whether Claude Code's and Codex's plugins, commands, instructions and rules are read; they are by default. */
+  otherAgents?: boolean;
   learning: "off" | "auto";
   memory: { threshold: number };
   mcpServers: Record<string, McpServerSettings>;
@@ -94,6 +96,7 @@ export const DEFAULTS: Settings = {
   },
   verify: { repeats: 3, concurrency: 4, maxTokens: 5_000_000 },
   agentLogs: true,
+  otherAgents: true,
   learning: "off",
   memory: { threshold: 3 },
   mcpServers: {},

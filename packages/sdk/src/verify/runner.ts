@@ -1,11 +1,13 @@
 import { Conversation, type Model } from "@metier/core";
 import { type Environment, type Folders, skillFolders, withoutRepository } from "@metier/library";
-import { createShell } from "@metier/tools";
+import { createShell, type Shell } from "@metier/tools";
 import type { AgentRun, AgentRunner, RunningAgent } from "@metier/verify";
+import { ownModel } from "../agents/open.ts";
 import { keyNames } from "../config/models.ts";
 import { providersOf } from "../config/providers.ts";
 import { DEFAULTS, overlay, type Settings } from "../config/settings.ts";
 import { createLifetime } from "../lifetime.ts";
+import { IDENTITY } from "../mcp/identity.ts";
 import { AgentSession } from "../session/agent-session.ts";
 import type { SessionContext } from "../session/context.ts";
 
@@ -20,10 +22,12 @@ export interface RunnerContext extends Folders {
   model(name?: string): Model;
 }
 
-/** Metier's own agent, as one that skills are measured on. */
-export function metierRunner(context: RunnerContext): AgentRunner {
+/** Metier's own agent, as one that skills are measured on. With `chosen` it runs on that model, and its usual one grades. */
+export function metierRunner(context: RunnerContext, chosen?: string): AgentRunner {
   return {
-    model: (name) => context.model(name),
+    agent: IDENTITY,
+    model: (name = chosen) => context.model(name),
+    grader: () => ownModel(context) ?? context.model(chosen),
     async permissions({ network = false, unsandboxed }) {
       const workspace = { root: context.projectRoot, cwd: context.cwd, skillFolders: () => [] };
       const probe = createShell(workspace, { env: context.env, secretNames: [] });
@@ -38,7 +42,7 @@ export function metierRunner(context: RunnerContext): AgentRunner {
       const { dirs: _dirs, disabled: _disabled, ...disclosure } = skills;
       return [maxSteps, contextWindow, reasoning, sandbox.env, disclosure, context.host.systemPrompt];
     },
-    start: async (run) => startRun(runContext(context, run), run),
+    start: async (run) => startRun(context, run),
   };
 }
 
@@ -66,17 +70,12 @@ function runContext(outer: RunnerContext, run: AgentRun): SessionContext {
   };
 }
 
-function startRun(context: SessionContext, run: AgentRun): RunningAgent {
-  const { cwd, env, settings, lifetime } = context;
+function startRun(outer: RunnerContext, run: AgentRun): RunningAgent {
+  const context = runContext(outer, run);
+  const { cwd, lifetime } = context;
   const allow = ["write_file", "edit_file", ...shellTools(run)];
   const session = new AgentSession(context, new Conversation({ project: cwd }), { allow });
-  const workspace = {
-    root: cwd,
-    cwd,
-    hidden: [...run.hidden],
-    skillFolders: () => skillFolders(run.skills, cwd),
-  };
-  const shell = createShell(workspace, { env, secretNames: keyNames(settings), sandbox: settings.sandbox });
+  const shell = checkShell(outer, run);
   lifetime.onClose(() => shell.close());
   return {
     send: (prompt, signal) => session.send(prompt, { signal }),
@@ -85,6 +84,18 @@ function startRun(context: SessionContext, run: AgentRun): RunningAgent {
       run.permissions.shell === "none" ? undefined : (command, signal) => shell.run(command, { signal }),
     close: lifetime.close,
   };
+}
+
+/** The shell for a run's `{command}` checks, under the same limits as the commands of Metier's agent. */
+export function checkShell(outer: RunnerContext, run: AgentRun): Shell {
+  const { cwd, env, settings } = runContext(outer, run);
+  const workspace = {
+    root: cwd,
+    cwd,
+    hidden: [...run.hidden],
+    skillFolders: () => skillFolders(run.skills, cwd),
+  };
+  return createShell(workspace, { env, secretNames: keyNames(settings), sandbox: settings.sandbox });
 }
 
 function shellTools({ permissions }: AgentRun): string[] {

@@ -1,24 +1,24 @@
 import { existsSync, readFileSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { dirname } from "node:path";
-import { MetierError, type Model } from "@metier/core";
+import { MetierError } from "@metier/core";
 import { draftCases } from "@metier/evals";
-import type { Library } from "@metier/library";
 import { readSkillFiles, type Skill, skillDigest } from "@metier/skills";
 import writeFileAtomic from "write-file-atomic";
 import { refuseBlocked } from "../blocks.ts";
-import type { EvalDraft } from "../types.ts";
+import type { VerifyContext } from "../context.ts";
+import type { DraftOptions, EvalDraft } from "../types.ts";
 import { evalPlaceOf } from "./files.ts";
 
 const MAX_COUNT = 50;
 
 /** Has the model propose cases for a skill. Nothing is written until `apply`. */
 export async function draftEvals(
-  library: Library,
-  model: () => Model,
+  { library, drafterFor }: VerifyContext,
   skill: Skill,
-  { count = 10, signal = new AbortController().signal }: { count?: number; signal?: AbortSignal },
+  options: DraftOptions,
 ): Promise<EvalDraft> {
+  const { count = 10, signal = new AbortController().signal } = options;
   if (!Number.isInteger(count) || count < 1 || count > MAX_COUNT)
     throw new MetierError("bad-option", `count must be a whole number from 1 to ${MAX_COUNT}.`);
   if (skill.scope === "bundled")
@@ -31,10 +31,12 @@ export async function draftEvals(
   const current = (): string | undefined => (existsSync(file) ? readFileSync(file, "utf8") : undefined);
   const [before, basedOn] = [current(), skillDigest(readSkillFiles(skill).files)];
   const described = { name: skill.id, text: readFileSync(skill.path, "utf8") };
-  const { text, cases, dropped } = await draftCases(model(), described, {
+  const { model, requests } = await drafterFor(skill, options);
+  const { text, cases, dropped } = await draftCases(model, described, {
     path: file,
     root,
     count,
+    requests,
     signal,
   });
   const drafted = {

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { mkdtemp, symlink } from "node:fs/promises";
-import { dirname, join, relative } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import { type LibraryView, locationOf, skillFolders, viewOf } from "@metier/library";
 import {
   isEval,
@@ -23,6 +23,8 @@ export interface ArmSetup extends HiddenPaths {
   skills: LibraryView;
   /** The id that the skill has in this arm, which a rename makes another. */
   id: string;
+  /** What other agents may call a copy of it: they go by a folder's name too. */
+  names: string[];
 }
 
 /** The files that one arm has for a skill. With `standIn`, they are those of another skill, in its own shape. */
@@ -78,7 +80,8 @@ export async function prepareArm(
   );
   const view = asIfPromoted(real, skill, { skills, readable: [root, ...packages, ...others] });
   const id = copies.find(({ path }) => places.includes(path))?.id ?? skill.id;
-  return { skills: view, id, withheld, hidden: [...hidden, parent] };
+  const names = [...new Set([id, skill.id, basename(locationOf(skill), ".md")])];
+  return { skills: view, id, names, withheld, hidden: [...hidden, parent] };
 }
 
 /** A library of these skills, in which the one under test is switched on and not marked as a trial. */

@@ -64,11 +64,19 @@ export async function compareContents(comparison: Comparison): Promise<Experimen
       model,
       folder: parent,
       baselineHasSkill: baseline !== undefined,
-      async start({ arm: side, evalCase, workspace, model: metered }) {
+      async start({ arm: side, evalCase, workspace, model: metered, spend }) {
         const arm = arms[side];
-        const { skills, hidden, withheld } = arm;
+        const { skills, id, names, hidden, withheld } = arm;
         if (evalCase.workspace === "repo") await copyRepository(surroundings, workspace, withheld);
-        const agent = await runner.start({ workspace, skills, hidden, permissions, model: metered });
+        const agent = await runner.start({
+          workspace,
+          skills,
+          tested: { id, names },
+          hidden,
+          permissions,
+          model: metered,
+          spend,
+        });
         return caseAgent(agent, evalCase, skill.id, arm);
       },
     });

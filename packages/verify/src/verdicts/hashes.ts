@@ -4,6 +4,9 @@ import { contentDigest, isEval, readSkillFiles, type Skill } from "@metier/skill
 import type { TreeFile } from "@metier/versioning";
 import { familyOf, headOf } from "../family.ts";
 
+/** Stands for the staleness hash of an audit's verdict that had another baseline or other cases than `verify` would. */
+export const AUDIT_ONLY = "audit";
+
 /** A hash of a skill's files outside `evals/` and of which can be executed, which its digest leaves out. */
 export function filesHash(files: readonly TreeFile[]): string {
   const executables = files.filter((file) => file.executable && !isEval(file)).map(({ path }) => path);

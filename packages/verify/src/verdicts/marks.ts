@@ -7,7 +7,7 @@ import { baselineDigest } from "../baseline/baseline.ts";
 import { ownSuite, regressionSuites } from "../cases/files.ts";
 import { familyDigest } from "../family.ts";
 import type { Verdict } from "../types.ts";
-import { filesHash, relativesHash, shortHash, stalenessHash } from "./hashes.ts";
+import { AUDIT_ONLY, filesHash, relativesHash, shortHash, stalenessHash } from "./hashes.ts";
 import { readVerdict } from "./read.ts";
 import type { VerdictStorage, Verdicts } from "./storage.ts";
 
@@ -29,7 +29,7 @@ export async function latestVerdicts(
 ): Promise<Map<string, VerdictMark>> {
   const found = await marksOf(sources, skills, view, (entries, isFresh) => {
     const fresh = entries.find(isFresh);
-    return fresh ? [fresh] : entries.slice(0, 1);
+    return fresh ? [fresh] : entries.filter(({ digest }) => digest !== AUDIT_ONLY).slice(0, 1);
   });
   return new Map([...found].flatMap(([path, marks]) => marks.map((mark) => [path, mark])));
 }

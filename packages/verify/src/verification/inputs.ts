@@ -9,8 +9,10 @@ import type { SkillContent } from "../compare/arm.ts";
 import { familyDigest } from "../family.ts";
 import type { RunPermissions } from "../runner.ts";
 import type { Against, Verdict } from "../types.ts";
-import { filesHash, relativesHash, stalenessHash } from "../verdicts/hashes.ts";
+import { AUDIT_ONLY, filesHash, relativesHash, stalenessHash } from "../verdicts/hashes.ts";
 import type { Job } from "./job.ts";
+
+const ABSENCE = { baseline: undefined, against: { kind: "absence" } } as const;
 
 /** All that one verification depends on, read once, so that an edit in the middle of it changes nothing. */
 export interface Inputs {
@@ -36,8 +38,9 @@ export async function readInputs(library: Library, job: Job, skill: Skill): Prom
   await library.records.record(skill);
   const { files, problems } = readSkillFiles(skill);
   const blocks = await unacceptedBlocks(library, skill, { files, problems });
-  const { baseline, against } = await baselineFor(library, job, skill, files);
-  const suites = blocks.length > 0 ? [] : [ownSuite(skill), ...regressionSuites(projectRoot)];
+  const { baseline, against } = job.audit ? ABSENCE : await baselineFor(library, job, skill, files);
+  const suites =
+    blocks.length > 0 ? [] : [job.audit?.drafted ?? ownSuite(skill), ...regressionSuites(projectRoot)];
   const all = suites.flatMap(({ cases }) => cases);
   const cases: Inputs["cases"] = [];
   const skipped: Inputs["skipped"] = suites.flatMap((suite) => suite.skipped ?? []);
@@ -54,6 +57,7 @@ export async function readInputs(library: Library, job: Job, skill: Skill): Prom
   };
   const hashes = { skill: filesHash(files), relatives: relativesHash(job.view, skill) };
   const usualBaseline = await baselineDigest(library, job.view, skill, digests.skill);
+  const isSideQuestion = job.audit && (usualBaseline !== null || job.audit.drafted);
   return {
     skill,
     candidate: files,
@@ -63,7 +67,9 @@ export async function readInputs(library: Library, job: Job, skill: Skill): Prom
     hashes: {
       ...hashes,
       baseline: baseline ? filesHash(baseline.files) : null,
-      disk: stalenessHash({ ...hashes, baseline: usualBaseline, suite: digests.suite }),
+      disk: isSideQuestion
+        ? AUDIT_ONLY
+        : stalenessHash({ ...hashes, baseline: usualBaseline, suite: digests.suite }),
     },
     blocks,
     cases,

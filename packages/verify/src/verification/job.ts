@@ -1,9 +1,9 @@
-import { MetierError } from "@metier/core";
-import { removeAbandonedFolders } from "@metier/evals";
+import { MetierError, type Model } from "@metier/core";
+import { removeAbandonedFolders, type Suite } from "@metier/evals";
 import type { LibraryView } from "@metier/library";
 import { type BaseRef, openBaseRef } from "../baseline/base-ref.ts";
 import type { VerifyContext } from "../context.ts";
-import type { RunPermissions } from "../runner.ts";
+import type { AgentRunner, RunPermissions } from "../runner.ts";
 import type { VerifyOptions } from "../types.ts";
 
 const MOST = { repeats: 50, concurrency: 64, maxTokens: Number.MAX_SAFE_INTEGER };
@@ -16,8 +16,12 @@ export interface Job extends Limits, Pick<VerifyOptions, "force" | "graderModel"
   /** `repeats` was not asked for, and is only the most. */
   stopEarly: boolean;
   view: LibraryView;
+  /** The agent that the call chose. */
+  runner: AgentRunner;
   permissions: RunPermissions;
   base?: BaseRef;
+  /** Compares with the library without the skill, whatever its history, and on `drafted` cases if it has none. */
+  audit?: { drafted?: Suite & { path: string } };
   signal: AbortSignal;
   /** Tokens so far, which count against `maxTokens`. */
   spent: number;
@@ -25,13 +29,14 @@ export interface Job extends Limits, Pick<VerifyOptions, "force" | "graderModel"
 
 /** Checks a call's options, and reads the library once for all of it. */
 export async function startJob(
-  { library, runner, env, ...context }: VerifyContext,
+  { library, env, ...context }: VerifyContext,
   options: VerifyOptions,
 ): Promise<Job> {
   await removeAbandonedFolders();
   const view = await library.read();
   const settings = context.settings();
-  const { base, signal = new AbortController().signal } = options;
+  const { base, agent, model, unsandboxed, signal = new AbortController().signal } = options;
+  const runner = (agent ?? model) ? await context.runnerFor({ agent, model, unsandboxed }) : context.runner;
   const limit = (name: keyof Limits): number => {
     const value = options[name] ?? settings[name] ?? DEFAULTS[name];
     if (Number.isInteger(value) && value >= 1 && value <= MOST[name]) return value;
@@ -46,6 +51,7 @@ export async function startJob(
     graderModel: options.graderModel ?? settings.graderModel,
     onProgress: options.onProgress,
     view,
+    runner,
     permissions: await runner.permissions(options),
     base:
       base === undefined
@@ -54,4 +60,9 @@ export async function startJob(
     signal,
     spent: 0,
   };
+}
+
+/** The model that grades a job's assertions. */
+export function graderOf({ runner, graderModel }: Job): Model {
+  return graderModel ? runner.model(graderModel) : (runner.grader?.() ?? runner.model());
 }

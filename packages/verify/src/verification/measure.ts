@@ -10,7 +10,7 @@ import type { Job } from "./job.ts";
 
 /** Runs both arms, saving each run as it ends and using those saved before. Throws if it has to stop. */
 export async function measure(
-  { library, runner, verdicts, env }: VerifyContext,
+  { library, verdicts, env }: VerifyContext,
   job: Job,
   inputs: Inputs,
   {
@@ -21,7 +21,7 @@ export async function measure(
   }: { verdictId: string; model: Model; grader: Model; conditions: string },
 ): Promise<RunResult[]> {
   const { skill, candidate, baseline, against, cases } = inputs;
-  const { view, permissions, repeats, stopEarly, concurrency, signal, onProgress } = job;
+  const { view, runner, permissions, repeats, stopEarly, concurrency, signal, onProgress } = job;
   const { id } = skill;
   const store = await verdicts.open();
   const surroundings = await surroundingsOf(library, env);
@@ -40,6 +40,7 @@ export async function measure(
     id,
     verdictId,
     against,
+    agent: runner.agent?.name,
     model: model.id,
     cases: listed,
     repeats,

@@ -17,12 +17,12 @@ const MAX_STEPS = 3;
 
 /** Gives each of a skill's trigger queries to a fresh agent, and notes which skills it loads. */
 export async function tryTriggers(
-  { library, runner, env }: VerifyContext,
+  { library, env }: VerifyContext,
   job: Job,
   skill: Skill,
   onProgress: TriggersOptions["onProgress"],
 ): Promise<Triggers> {
-  const { view, permissions, repeats, concurrency, maxTokens, signal } = job;
+  const { view, runner, permissions, repeats, concurrency, signal } = job;
   const { id, path } = skill;
   const file = evalPlaceOf(skill).queries;
   const queries = findQueries(dirname(file), { skill: id });
@@ -31,11 +31,16 @@ export async function tryTriggers(
       "no-queries",
       `There is no ${file}. Write it as: [{"query": "…", "should_trigger": true}]`,
     );
+  if (runner.agent?.reportsLoads === false)
+    throw new MetierError(
+      "no-loads",
+      `${runner.agent.name} prints only its answer, so nothing shows which skills it loads. Set verify.agents.${runner.agent.name}.output, or use cases.`,
+    );
   await refuseBlocked(library, skill);
   const model = runner.model();
   onProgress?.(0, queries.length * repeats);
   return withTemporaryFolder(async (parent) => {
-    const { skills, hidden } = await prepareArm(await surroundingsOf(library, env), view, skill, {
+    const { skills, names, hidden } = await prepareArm(await surroundingsOf(library, env), view, skill, {
       content: readSkillFiles(skill),
       parent,
     });
@@ -45,23 +50,27 @@ export async function tryTriggers(
       model,
       repeats,
       concurrency,
-      maxTokens,
+      maxTokens: job.maxTokens - job.spent,
       signal,
       onProgress,
-      async probe(query, metered, stop) {
+      async probe(query, metered, stop, spend) {
         const workspace = await mkdtemp(join(parent, "run-"));
         const agent = await runner.start({
           workspace,
           skills,
+          tested: { id, names },
           hidden,
           permissions,
           model: metered,
+          spend,
           maxSteps: MAX_STEPS,
         });
         return loadsFor(agent, query, id, stop).finally(() => agent.close());
       },
     });
-    return { id, path, model: model.id, ...report };
+    job.spent += report.tokens;
+    const { name: agent, version: agentVersion } = runner.agent ?? {};
+    return { id, path, agent, agentVersion, model: model.id, ...report };
   });
 }
 

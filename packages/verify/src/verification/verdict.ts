@@ -67,7 +67,7 @@ export function verdictWithoutRuns(inputs: Inputs, verdictId: string): Verdict |
 export function measuredVerdict(
   inputs: Inputs,
   runs: readonly RunResult[],
-  { permissions, repeats: maxRepeats, stopEarly }: Pick<Job, "permissions" | "repeats" | "stopEarly">,
+  { runner, audit, permissions, repeats: maxRepeats, stopEarly }: Job,
   details: Omit<RunDetails, "repeats" | "maxRepeats">,
 ): Verdict {
   const { skill, cases, skipped } = inputs;
@@ -77,7 +77,7 @@ export function measuredVerdict(
   );
   const report = reportOf([...cases, ...unrun], runs, stopEarly ? { maxRounds: maxRepeats } : {});
   const tooFewCases = cases.filter(({ category }) => category === undefined).length < MIN_CASES;
-  if (tooFewCases && skill.scope !== "bundled")
+  if (tooFewCases && !audit?.drafted && skill.scope !== "bundled")
     report.reasons.push(`To have more cases drafted for your review: metier skill draft-evals ${skill.id}`);
   const repeats = runs.reduce((last, { repeat }) => Math.max(last, repeat), 0);
   const verdict = verdictOf(inputs, "measured", report, { ...details, repeats, maxRepeats });
@@ -88,6 +88,8 @@ export function measuredVerdict(
       `${errors.length} of ${runs.length} runs erred, and count for neither arm: ${errors[0].problem}`,
     drafted > 0 &&
       `${drafted} of ${cases.length} cases are model-written. They are only as good as your review of them.`,
+    runner.agent?.reportsLoads === false &&
+      `${runner.agent.name} does not say what it loads or spends, so the skill is taken as loaded, and tokens are estimated.`,
     permissions.shell === "none" && "There is no sandbox here, so the agent had no shell.",
     permissions.shell === "unsandboxed" &&
       "Commands ran without a sandbox, so a run could have read the eval files.",
@@ -101,6 +103,8 @@ export function measuredVerdict(
     .map(({ id }) => ({ id, reason: "Every run of one arm erred. Try again with --force." }));
   return {
     ...verdict,
+    ...(runner.agent && { agent: runner.agent.name, agentVersion: runner.agent.version }),
+    ...(audit?.drafted && { draftedIn: audit.drafted.path }),
     ...(tooFewCases && { tooFewCases }),
     skipped: [...verdict.skipped, ...unanswered],
     warnings: [...verdict.warnings, ...cautions.filter((each) => typeof each === "string")],

@@ -39,6 +39,7 @@ export async function verifyWithProgress(context: VerifyContext, job: Job, skill
   }
 }
 
-function failureOf({ id, path }: Skill, error: unknown): VerifyFailure {
+/** An error, as one result among several. */
+export function failureOf({ id, path }: Skill, error: unknown): VerifyFailure {
   return { id, path, error: describeError(error) };
 }

@@ -5,7 +5,7 @@ import type { Verdict } from "../types.ts";
 import { shortHash } from "../verdicts/hashes.ts";
 import { readVerdict } from "../verdicts/read.ts";
 import { type Inputs, readInputs } from "./inputs.ts";
-import type { Job } from "./job.ts";
+import { graderOf, type Job } from "./job.ts";
 import { measure } from "./measure.ts";
 import { measuredVerdict, RULE, verdictWithoutRuns } from "./verdict.ts";
 
@@ -36,12 +36,11 @@ async function findOrMeasure(
   inputs: Inputs,
   subject: string,
 ): Promise<Verdict> {
-  const { runner } = context;
-  const { repeats, stopEarly, permissions } = job;
+  const { runner, repeats, stopEarly, permissions } = job;
   const { hashes, digests, cases, skipped } = inputs;
   const model = runner.model();
   const needsGrader = cases.some(({ assertions }) => assertions.length > 0);
-  const grader = needsGrader && job.graderModel ? runner.model(job.graderModel) : model;
+  const grader = needsGrader ? graderOf(job) : model;
   const identityOf = (each: Model): unknown => [each.id, runner.endpointOf?.(each)];
   const conditions = shortHash(
     identityOf(model),
@@ -71,7 +70,7 @@ async function findOrMeasure(
   const stored = latest && readVerdict(store, latest.id);
   if (latest && stored && (stopEarly ? stored.maxRepeats : stored.repeats) >= repeats) {
     // A verdict against a git ref still answers its question after history has moved on.
-    if (latest.digest !== hashes.disk) store.put({ ...latest, digest: hashes.disk }, stored);
+    if (latest.digest !== hashes.disk && !job.audit) store.put({ ...latest, digest: hashes.disk }, stored);
     return { ...stored, path: inputs.skill.path, against: inputs.against, stored: true };
   }
 

@@ -1,0 +1,36 @@
+import { join } from "node:path";
+import { fieldsOf, parseJson, readText } from "../files.ts";
+import { claudeFolder, type User } from "../user.ts";
+
+const MANAGED =
+  process.platform === "darwin" ? "/Library/Application Support/ClaudeCode" : "/etc/claude-code";
+
+/** One of Claude Code's settings files. */
+export interface SettingsFile {
+  file: string;
+  scope: "user" | "project";
+  values: Readonly<Record<string, unknown>>;
+}
+
+/** Claude Code's settings files that apply in a project, the weakest first. One that is not JSON has no values. */
+export function claudeSettings(user: User, projectRoot: string): SettingsFile[] {
+  const places = [
+    [join(claudeFolder(user), "settings.json"), "user"],
+    [join(projectRoot, ".claude/settings.json"), "project"],
+    [join(projectRoot, ".claude/settings.local.json"), "project"],
+    [join(MANAGED, "managed-settings.json"), "user"],
+  ] as const;
+  return places.flatMap(([file, scope], index) => {
+    const text = places.findIndex(([other]) => other === file) === index ? readText(file) : undefined;
+    return text === undefined ? [] : { file, scope, values: fieldsOf(parseJson(text)) };
+  });
+}
+
+/** The `permissions.deny` rules of Claude Code's settings, as they are written there, such as `Read(./.env)`. */
+export function claudeDenyRules(user: User, projectRoot: string): { file: string; rule: string }[] {
+  return claudeSettings(user, projectRoot).flatMap(({ file, values }) =>
+    [fieldsOf(values.permissions).deny]
+      .flat()
+      .flatMap((rule) => (typeof rule === "string" ? { file, rule } : [])),
+  );
+}

@@ -1,0 +1,28 @@
+import { contentDigest, readSkillFiles, type Skill } from "@metier/skills";
+import type { VerifyContext } from "../context.ts";
+import type { Verdict } from "../types.ts";
+import { readVerdict } from "../verdicts/read.ts";
+
+/** By each skill's path, the newest measured verdict on its present text. One against its absence comes first. */
+export async function measuredVerdicts(
+  { library, verdicts }: Pick<VerifyContext, "library" | "verdicts">,
+  skills: readonly Skill[],
+): Promise<Map<string, Verdict>> {
+  const found = new Map<string, Verdict>();
+  const store = await verdicts.existing();
+  const all = store?.entries() ?? [];
+  if (!store || all.length === 0) return found;
+  const subjectOf = await library.records.keys();
+  for (const skill of skills) {
+    const subject = subjectOf(skill);
+    const entries = all.filter((entry) => entry.subject === subject);
+    if (entries.length === 0) continue;
+    const digest = contentDigest(readSkillFiles(skill).files);
+    const current = entries
+      .flatMap(({ id }) => readVerdict(store, id) ?? [])
+      .filter(({ outcome, digests }) => outcome === "measured" && digests.skill === digest);
+    const verdict = current.find(({ against }) => against.kind === "absence") ?? current[0];
+    if (verdict) found.set(skill.path, verdict);
+  }
+  return found;
+}
