@@ -43,6 +43,7 @@ export { Conversation } from "./session/conversation.ts";
 export type { SessionEntry, SessionStore, SessionSummary } from "./session/entry.ts";
 export { fileSessionStore } from "./session/file-store.ts";
 export { memorySessionStore } from "./session/memory-store.ts";
+export { callsMadeIn } from "./session/unfinished.ts";
 export {
   defineTool,
   type Preview,

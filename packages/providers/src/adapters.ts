@@ -1,5 +1,6 @@
 import type { Api, ModelOptions } from "./options.ts";
 import type { Adapter, CreateAdapter, Warn } from "./request/adapter.ts";
+import { withAcceptedImages } from "./request/images.ts";
 import type { Transport } from "./request/transport.ts";
 import { withAcceptedTools } from "./tools/accepted.ts";
 
@@ -20,7 +21,8 @@ export async function loadAdapter(
 ): Promise<Adapter> {
   const load = async (name: Api) => (await ADAPTERS[name]()).createAdapter(options, transport, warn);
   const adapter = await load(api);
-  return withAcceptedTools(api === "openai" ? orResponses(adapter, () => load("responses")) : adapter, warn);
+  const routed = api === "openai" ? orResponses(adapter, () => load("responses")) : adapter;
+  return withAcceptedTools(withAcceptedImages(routed, warn), warn);
 }
 
 /** Speaks Chat Completions until the server says to use Responses, and goes back if it has no such route after all. */

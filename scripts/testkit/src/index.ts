@@ -1,4 +1,5 @@
 export { type Endpoint, type EndpointReply, startEndpoint } from "./endpoint.ts";
+export { png } from "./picture.ts";
 export { hasProgram } from "./programs.ts";
 export { selfSignedCertificate, startProxy } from "./proxy.ts";
 export { skillsRepository } from "./repository.ts";

@@ -59,6 +59,20 @@ test("tells the model to load again what had to go", async () => {
   expect(last).not.toContain("<first>");
 });
 
+test("goes on saying so through later compactions, until it is loaded again", async () => {
+  const load = (id) => ["load", { id, size: 4_500 }];
+  const reads = Array(8).fill(["read", {}]);
+  const model = worker([...["first", "second", "third"].map(load), ...reads], { contextWindow: 4_000 });
+  const { events, conversation } = await turn({ model, tools, text: TASK });
+  expect(events.filter(({ type }) => type === "compaction").length).toBeGreaterThan(2);
+  expect(textOf(model.requests.at(-1)).match(/Load first again/g)).toHaveLength(1);
+
+  const later = worker([["load", { id: "first", size: 100 }], ...reads], { contextWindow: 4_000 });
+  await turn({ model: later, tools, conversation });
+  expect(textOf(later.requests.at(-1))).toContain("<first>");
+  expect(textOf(later.requests.at(-1))).not.toContain("Load first again");
+});
+
 test.each([
   ["a result as large as a tool may give", "", 8_000],
   ["a prompt that nearly fills the window", "rule ".repeat(5_500), 100],

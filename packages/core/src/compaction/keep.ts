@@ -1,18 +1,28 @@
 import { createHash } from "node:crypto";
 import { clipMiddle } from "../clip.ts";
-import { type Attachment, type Message, retainedIn } from "../model/message.ts";
+import { filterImages, imagesIn, imageTokens } from "../model/image.ts";
+import {
+  type Attachment,
+  type Image,
+  type Message,
+  type Retained,
+  retainedIn,
+  type UserMessage,
+} from "../model/message.ts";
 import { estimateTokens, textTokens } from "../model/tokens.ts";
 import { earlierRequestNote } from "./summary.prompt.ts";
 
 const REQUEST_KEY = "request:";
+const DROPPED_KEY = "dropped:";
 const SHORTEST_RESULT = 100;
+const NO_ROOM = "the context has no room for it";
 
 interface Kept {
-  /** The user's latest message, which always stays. */
-  task: string;
+  /** The user's latest message, which always stays, with its images if they fit. */
+  task: UserMessage;
   attachments: Attachment[];
-  /** What the model is told of retained texts that did not fit. */
-  dropped: string[];
+  /** What the model is told of retained texts that did not fit, now or at an earlier compaction. */
+  dropped: Attachment[];
   /** The latest whole steps. */
   tail: Message[];
 }
@@ -20,17 +30,19 @@ interface Kept {
 /** Chooses what outlives a compaction word for word, in about `room` tokens. */
 export function chooseKept(messages: readonly Message[], room: number): Kept {
   const taskIndex = messages.findLastIndex(({ role }) => role === "user");
-  const task = messages[taskIndex]?.content ?? "";
-  const texts = [
-    ...retainedIn(messages.map((message, i) => (i < taskIndex ? retainRequest(message) : message))).values(),
-  ];
+  const task = taskOf(messages[taskIndex], room / 2);
+  const latest = retainedIn(messages.map((message, i) => (i < taskIndex ? retainRequest(message) : message)));
+  const texts = [...latest.values()].filter(({ retained }) => !retained.key.startsWith(DROPPED_KEY));
+  const stillDropped = [...latest]
+    .filter(([key]) => key.startsWith(DROPPED_KEY) && !latest.has(key.slice(DROPPED_KEY.length)))
+    .map(([, notice]) => notice);
   const requests = texts.filter(({ retained }) => retained.key.startsWith(REQUEST_KEY));
   const others = texts.filter((text) => !requests.includes(text));
 
   const steps = messages.slice(taskIndex + 1);
-  const unread = unreadResults(steps, room - textTokens(task));
+  const unread = unreadResults(steps, room - tokensOf([task]));
   const inUnread = retainedIn(unread);
-  let left = room - textTokens(task) - tokensOf(unread);
+  let left = room - tokensOf([task, ...unread]);
   const fitting = new Set<Attachment>();
   const take = (candidates: Required<Attachment>[], reserve = 0) => {
     for (const candidate of candidates) {
@@ -45,14 +57,33 @@ export function chooseKept(messages: readonly Message[], room: number): Kept {
   const tail = [...latestSteps(steps.slice(0, steps.length - unread.length), left / 2), ...unread];
   const inTail = retainedIn(tail);
   const before = texts.filter(({ retained }) => !inTail.has(retained.key));
+  const dropped = before.filter((text) => !fitting.has(text) && text.retained.ifDropped);
   return {
     task,
     attachments: before.filter((text) => fitting.has(text)),
-    dropped: before
-      .filter((text) => !fitting.has(text) && text.retained.ifDropped)
-      .map((text) => text.retained.ifDropped),
+    dropped: [...stillDropped, ...dropped.map((text) => droppedNotice(text.retained))],
     tail,
   };
+}
+
+function taskOf(message: Message | undefined, roomForImages: number): UserMessage {
+  const task: UserMessage = { role: "user", content: message?.content ?? "" };
+  const images = message ? [...imagesIn(message)] : [];
+  return images.length > 0 ? withImagesThatFit({ ...task, images }, roomForImages) : task;
+}
+
+function withImagesThatFit<Kind extends Message>(message: Kind, room: number): Kind {
+  let left = room;
+  const fits = (image: Image): boolean => {
+    left -= imageTokens(image);
+    return left >= 0;
+  };
+  return filterImages(message, fits, NO_ROOM);
+}
+
+// Retained in its turn, or the next compaction would sum it up with the rest.
+function droppedNotice({ key, digest, ifDropped }: Retained): Attachment {
+  return { text: ifDropped, retained: { key: DROPPED_KEY + key, digest, ifDropped: "" } };
 }
 
 function retainRequest(message: Message): Message {
@@ -81,7 +112,7 @@ function unreadResults(steps: readonly Message[], room: number): Message[] {
       retained: undefined,
     };
   };
-  return [call, ...results.map(shorten)];
+  return [call, ...results.map((result) => shorten(withImagesThatFit(result, share)))];
 }
 
 function tokensOf(messages: readonly Message[]): number {

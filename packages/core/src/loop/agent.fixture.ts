@@ -11,11 +11,12 @@ export const echo = defineTool({
 export async function turn({
   tools = [echo],
   text = "go",
+  images,
   conversation = new Conversation(),
   onEvent = () => {},
   ...options
 }) {
-  await conversation.append({ role: "user", content: text });
+  await conversation.append({ role: "user", content: text, images });
   const events = [];
   for await (const event of runAgent({
     conversation,

@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { ApprovalPolicy } from "../approval/policy.ts";
 import { compact, contextTokens, isNearlyFull, type Prompt, promptTokens } from "../compaction/compact.ts";
 import { describeError, MetierError } from "../error.ts";
@@ -8,7 +9,8 @@ import type { Tool } from "../tool/tool.ts";
 import { runCalls } from "./calls.ts";
 import type { AgentEvent } from "./events.ts";
 
-type Setup = { system: string; tools: readonly Tool[] };
+/** What one request is made with. The model is not told of `unlisted` tools, but a call of one works. */
+type Setup = { system: string; tools: readonly Tool[]; unlisted?: readonly Tool[] };
 
 /** One turn's model, context and rules. */
 export interface AgentOptions {
@@ -18,13 +20,16 @@ export interface AgentOptions {
   /** Asked before each request, so that a change counts from the next one. */
   prepare(): Setup | Promise<Setup>;
   /** By default nobody is present and nothing is granted. */
-  policy?: ApprovalPolicy;
+  policy?: Pick<ApprovalPolicy, "denial">;
+  /** A call that the user asked for. It runs first, and the model finds it as its own. */
+  firstCall?: { tool: Tool; input: unknown };
   /** Model requests in one turn; 100 by default. */
   maxSteps?: number;
   signal?: AbortSignal;
 }
 
-type Turn = Required<AgentOptions> & { answer: string };
+type Turn = AgentOptions &
+  Required<Pick<AgentOptions, "policy" | "maxSteps" | "signal">> & { answer: string };
 
 /** Runs one turn: asks the model and runs its calls, until it answers. A failure is the `end` event, never a throw. */
 export async function* runAgent(options: AgentOptions): AsyncGenerator<AgentEvent, void> {
@@ -41,9 +46,10 @@ export async function* runAgent(options: AgentOptions): AsyncGenerator<AgentEven
 
 async function* runSteps(turn: Turn): AsyncGenerator<AgentEvent, void> {
   yield* (await turn.model.lookUp?.(turn.signal)) ?? [];
+  if (turn.firstCall) yield* runFirstCall(turn, turn.firstCall);
   for (let step = 0; step < turn.maxSteps; step++) {
     turn.signal.throwIfAborted();
-    const { system, tools } = await turn.prepare();
+    const { system, tools, unlisted = [] } = await turn.prepare();
     const prompt = {
       system,
       tools: tools.map(({ name, description, parameters }) => ({ name, description, parameters })),
@@ -58,12 +64,24 @@ async function* runSteps(turn: Turn): AsyncGenerator<AgentEvent, void> {
       contextTokens: contextTokens(turn.conversation, prompt),
     };
     if (reply.message.toolCalls.length === 0) return yield* checkFinalReply(reply);
-    yield* runCalls(turn, tools, reply);
+    yield* runCalls(turn, [...tools, ...unlisted], reply);
   }
   throw new MetierError(
     "step-limit",
     `Stopped after ${turn.maxSteps} steps. Ask to continue, or raise maxSteps.`,
   );
+}
+
+async function* runFirstCall(
+  turn: Turn,
+  { tool, input }: { tool: Tool; input: unknown },
+): AsyncGenerator<AgentEvent, void> {
+  // Mistral takes only ids of nine letters and digits.
+  const id = `u${randomBytes(4).toString("hex")}`;
+  const toolCalls = [{ id, name: tool.name, arguments: JSON.stringify(input) }];
+  const message = { role: "assistant" as const, content: "", toolCalls };
+  await turn.conversation.append(message);
+  yield* runCalls(turn, [tool], { message, stop: "end" });
 }
 
 function* warnIfPromptIsLarge(model: Model, prompt: Prompt): Generator<AgentEvent, void> {

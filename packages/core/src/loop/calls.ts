@@ -14,7 +14,7 @@ const MAX_PLANS = 20;
 interface Turn {
   model: Model;
   conversation: Conversation;
-  policy: ApprovalPolicy;
+  policy: Pick<ApprovalPolicy, "denial">;
   signal: AbortSignal;
 }
 
@@ -91,7 +91,7 @@ async function planCall(
 }
 
 async function approveAndRun(
-  policy: ApprovalPolicy,
+  policy: Turn["policy"],
   name: string,
   first: ToolPlan | ToolResult,
   context: ToolContext,

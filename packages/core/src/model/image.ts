@@ -37,7 +37,11 @@ export function imageTokens({ width, height }: Image): number {
 }
 
 /** The message without the images that `keep` turns down, and with a note that gives the `reason`. */
-export function filterImages(message: Message, keep: (image: Image) => boolean, reason: string): Message {
+export function filterImages<Kind extends Message>(
+  message: Kind,
+  keep: (image: Image) => boolean,
+  reason: string,
+): Kind {
   const images = imagesIn(message).filter(keep);
   const gone = imagesIn(message).length - images.length;
   if (gone === 0 || message.role === "assistant") return message;

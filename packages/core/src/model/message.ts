@@ -39,6 +39,8 @@ export interface ToolCall {
   name: string;
   /** As the model wrote it: usually JSON, sometimes broken. */
   arguments: string;
+  /** In a transcript: the conversation of the sub-agent that this call ran. */
+  subagent?: Message[];
 }
 
 /** One reply of a model. */

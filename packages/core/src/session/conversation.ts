@@ -4,9 +4,9 @@ import { imagesIn, withLatestImages } from "../model/image.ts";
 import type { Message, ToolCall } from "../model/message.ts";
 import { SESSION_FORMAT, type SessionEntry, type SessionStore } from "./entry.ts";
 import { memorySessionStore } from "./memory-store.ts";
+import { unfinishedResult } from "./unfinished.ts";
 
 const TITLE_LENGTH = 200;
-const UNFINISHED = "The session stopped before this call returned. It may or may not have taken effect.";
 
 /** A model's context, saved as it grows. However the log ended, each tool call has one result before the next message. */
 export class Conversation {
@@ -56,6 +56,14 @@ export class Conversation {
     await this.#record({ type: "compaction", at: new Date().toISOString(), messages });
   }
 
+  /** An empty conversation for the sub-agent of a running call. Its messages are saved in this one's log. */
+  subagent(callId: string): Conversation {
+    const append = async (_id: string, entry: SessionEntry): Promise<void> => {
+      if (entry.type === "message") await this.#record({ ...entry, type: "subagent", callId });
+    };
+    return new Conversation({ store: { ...memorySessionStore(), append } });
+  }
+
   async #record(entry: SessionEntry): Promise<void> {
     await this.#store.append(this.id, entry);
     this.#apply(entry);
@@ -65,11 +73,24 @@ export class Conversation {
     if (entry.type === "message") {
       this.transcript.push(entry.message);
       this.#push(entry.message);
+    } else if (entry.type === "subagent") {
+      this.#addToCall(entry.callId, entry.message);
     } else if (entry.type === "compaction") {
       this.#messages = [];
       this.#unanswered = [];
       for (const message of entry.messages) this.#push(message);
     }
+  }
+
+  // The reply is copied, since the one in the context must not grow.
+  #addToCall(callId: string, message: Message): void {
+    const grown = (call: ToolCall): ToolCall =>
+      call.id === callId ? { ...call, subagent: [...(call.subagent ?? []), message] } : call;
+    const index = this.transcript.findLastIndex(({ role }) => role === "assistant");
+    const reply = this.transcript[index];
+    if (reply?.role === "assistant")
+      this.transcript[index] = { ...reply, toolCalls: reply.toolCalls.map(grown) };
+    this.#unanswered = this.#unanswered.map(grown);
   }
 
   #push(message: Message): void {
@@ -78,9 +99,7 @@ export class Conversation {
       if (index < 0) return;
       this.#unanswered.splice(index, 1);
     } else {
-      for (const { id, name } of this.#unanswered) {
-        this.#messages.push({ role: "tool", callId: id, name, content: UNFINISHED, isError: true });
-      }
+      this.#messages.push(...this.#unanswered.map(unfinishedResult));
       this.#unanswered = message.role === "assistant" ? [...message.toolCalls] : [];
     }
     this.#messages.push(message);

@@ -18,6 +18,8 @@ export interface SessionHeader {
 export type SessionEntry =
   | ({ type: "session"; v: number } & SessionHeader)
   | { type: "message"; at: string; message: Message }
+  /** A message of the sub-agent that a call runs. It is no part of the context. */
+  | { type: "subagent"; at: string; callId: string; message: Message }
   | { type: "compaction"; at: string; messages: Message[] };
 
 /** Where sessions are kept. */
@@ -76,6 +78,7 @@ export function entrySchema(): z.ZodType<SessionEntry> {
       createdAt: text,
     }),
     z.object({ type: z.literal("message"), at: text, message }),
+    z.object({ type: z.literal("subagent"), at: text, callId: text, message }),
     z.object({ type: z.literal("compaction"), at: text, messages: z.array(message) }),
   ]);
 }

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
-import { scratchFolder } from "@metier/testkit";
+import { png, scratchFolder } from "@metier/testkit";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { connect, endpoint, listen, program } from "./connect.fixture.ts";
 
@@ -68,13 +68,26 @@ test.each([
   ],
   [
     { content: [{ type: "image", mimeType: "image/png", data: "AAAA" }] },
-    "[image/png of 3 bytes left out: only text is shown]",
+    "[image/png of 3 bytes left out: only text, PNG, JPEG, GIF and WebP are shown]",
   ],
   [{ content: [{ type: "resource", resource: { uri: "a://b", text: "c" } }] }, "a://b:\nc"],
   [{ content: [{ type: "resource_link", uri: "a://b", name: "c" }] }, "[c](a://b)"],
 ])("the result %j reads as text", async (result, text) => {
   const { call } = await connect({ s: await endpoint() });
   expect((await call("reply", result)).content).toBe(text);
+});
+
+test("an image reaches the model as what its bytes are, unless it is too large", async () => {
+  const { call } = await connect({ s: await endpoint() });
+  const content = [png(4, 3), png(9_000, 1)].map((bytes) => ({
+    type: "image",
+    mimeType: "image/jpeg",
+    data: bytes.toString("base64"),
+  }));
+  expect(await call("reply", { content })).toMatchObject({
+    content: expect.stringMatching(/^\[Image, 4x3\]\n.*left out: .*scale it down/),
+    images: [{ mediaType: "image/png", data: content[0].data }],
+  });
 });
 
 test("a call's own errors go to the model, and trouble nobody else", async () => {

@@ -1,14 +1,23 @@
 import { isDeepStrictEqual } from "node:util";
-import type { ToolResult } from "@metier/core";
+import { type Image, imageFrom, messageOf, type ToolResult } from "@metier/core";
 import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/client";
 import { isObject, parseJson } from "./json.ts";
 
-/** A server's result as text for a model. What is not text is named, and left out. */
-export function resultOf({ content, structuredContent, isError }: CallToolResult): ToolResult {
-  const texts = content.map(textOf);
+type Part = { text: string; image?: Image };
+
+/** A server's result as text and images for a model. Anything else is named, and left out. */
+export async function resultOf({ content, structuredContent, isError }: CallToolResult): Promise<ToolResult> {
+  const parts = await Promise.all(content.map(partOf));
+  const texts = parts.map(({ text }) => text);
+  const images = parts.flatMap(({ image }) => image ?? []);
   if (structuredContent !== undefined && !texts.some((text) => repeats(text, structuredContent)))
     texts.push(JSON.stringify(structuredContent));
-  return { content: texts.join("\n") || "(no output)", external: true, ...(isError && { isError }) };
+  return {
+    content: texts.join("\n") || "(no output)",
+    external: true,
+    ...(images.length > 0 && { images }),
+    ...(isError && { isError }),
+  };
 }
 
 /** Whether `text` holds all of `value`. Servers also wrap a plain result in one key, such as `{"result": "done"}`. */
@@ -19,23 +28,35 @@ function repeats(text: string, value: unknown): boolean {
   return forms.some((form) => form === text || isDeepStrictEqual(form, parsed));
 }
 
-function textOf(block: ContentBlock): string {
+async function partOf(block: ContentBlock): Promise<Part> {
   switch (block.type) {
     case "text":
-      return block.text;
+      return { text: block.text };
     case "image":
     case "audio":
-      return leftOut(block.mimeType, block.data);
+      return binaryPart(block.mimeType, block.data);
     case "resource_link":
-      return `[${block.name}](${block.uri})`;
+      return { text: `[${block.name}](${block.uri})` };
     case "resource": {
       const { resource } = block;
-      const body = "text" in resource ? resource.text : leftOut(resource.mimeType, resource.blob);
-      return `${resource.uri}:\n${body}`;
+      const part =
+        "text" in resource ? { text: resource.text } : await binaryPart(resource.mimeType, resource.blob);
+      return { ...part, text: `${resource.uri}:\n${part.text}` };
     }
   }
 }
 
-function leftOut(mimeType: string | undefined, base64: string): string {
-  return `[${mimeType ?? "data"} of ${Buffer.byteLength(base64, "base64")} bytes left out: only text is shown]`;
+// The bytes decide what it is: servers mislabel them, and the model APIs refuse a wrong label.
+async function binaryPart(mimeType: string | undefined, base64: string): Promise<Part> {
+  const bytes = Buffer.from(base64, "base64");
+  const leftOut = (reason: string) => ({
+    text: `[${mimeType ?? "data"} of ${bytes.length} bytes left out: ${reason}]`,
+  });
+  try {
+    const image = await imageFrom(bytes);
+    if (!image) return leftOut("only text, PNG, JPEG, GIF and WebP are shown");
+    return { text: `[Image, ${image.width}x${image.height}]`, image };
+  } catch (error) {
+    return leftOut(messageOf(error));
+  }
 }

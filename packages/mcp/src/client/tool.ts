@@ -30,7 +30,7 @@ export function toolOf(server: Server, listed: ServerTool, name: string): Tool {
         preview: previewOf(name, input),
         async run() {
           try {
-            return resultOf(await server.connection.callTool(listed, input, signal));
+            return await resultOf(await server.connection.callTool(listed, input, signal));
           } catch (error) {
             signal.throwIfAborted();
             const message = `The MCP server ${server.name} failed on ${listed.name}: ${reasonOf(error)}.`;

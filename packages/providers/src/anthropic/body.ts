@@ -1,5 +1,5 @@
 import type { Anthropic } from "@anthropic-ai/sdk/client";
-import { type AssistantMessage, type Message, type ModelRequest, messageText } from "@metier/core";
+import { type AssistantMessage, imagesIn, type Message, type ModelRequest, messageText } from "@metier/core";
 import { type Fields, fieldsOf, listOf, parseJson, textOf } from "../json.ts";
 import type { ModelOptions } from "../options.ts";
 import { effortFor, type Replays, temperatureFor } from "../request/adapter.ts";
@@ -82,14 +82,23 @@ function withValidIds(messages: readonly Message[]): Message[] {
 function blocksOf(message: Message, replays: Replays): Block[] {
   switch (message.role) {
     case "user":
-      return textBlocks(messageText(message));
+      return [...imageBlocks(message), ...textBlocks(messageText(message))];
     case "tool": {
-      const content = message.content.trim() ? message.content : "(no output)";
+      const text = message.content.trim() ? message.content : "(no output)";
+      const images = imageBlocks(message);
+      const content = images.length > 0 ? [{ type: "text" as const, text }, ...images] : text;
       return [{ type: "tool_result", tool_use_id: message.callId, content, is_error: message.isError }];
     }
     case "assistant":
       return assistantBlocks(message, replays.dataOf(message));
   }
+}
+
+function imageBlocks(message: Message): Anthropic.ImageBlockParam[] {
+  return imagesIn(message).map(({ mediaType, data }) => ({
+    type: "image",
+    source: { type: "base64", media_type: mediaType, data },
+  }));
 }
 
 /** `layout` lists a reply's blocks in their order, since thinking must go back where it stood. */

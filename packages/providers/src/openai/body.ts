@@ -1,4 +1,4 @@
-import { type AssistantMessage, type Message, type ModelRequest, messageText } from "@metier/core";
+import { type AssistantMessage, imagesIn, type Message, type ModelRequest, messageText } from "@metier/core";
 import type {
   ChatCompletionAssistantMessageParam,
   ChatCompletionCreateParamsStreaming,
@@ -7,6 +7,7 @@ import type {
 import { fieldsOf, isFields, parseJson } from "../json.ts";
 import type { ModelOptions } from "../options.ts";
 import { effortFor, temperatureFor } from "../request/adapter.ts";
+import { dataUrl, withImagesAfterResults } from "../request/images.ts";
 import { withCacheMarks } from "./cache.ts";
 import type { ChatQuirk } from "./quirks.ts";
 
@@ -24,7 +25,9 @@ export function chatBody(
 ): ChatCompletionCreateParamsStreaming {
   const { id, model } = options;
   const { system, messages, tools, maxOutputTokens, replySchema } = request;
-  const turns = withAlternatingRoles(messages, quirks).map((message) => chatMessage(message, id, quirks));
+  const turns = withAlternatingRoles(withImagesAfterResults(messages), quirks).map((message) =>
+    chatMessage(message, id, quirks),
+  );
   const body: ChatCompletionCreateParamsStreaming = {
     model,
     messages: [{ role: "system", content: system }, ...turns],
@@ -63,7 +66,12 @@ function withAlternatingRoles(messages: readonly Message[], quirks: Quirks): Mes
     if (message.role === "tool" || message.role !== last?.role) turns.push(message);
     else {
       const content = [last, message].map(messageText).filter(Boolean).join("\n\n");
-      turns.splice(-1, 1, message.role === "user" ? { role: "user", content } : { ...message, content });
+      const images = [last, message].flatMap(imagesIn);
+      turns.splice(
+        -1,
+        1,
+        message.role === "user" ? { role: "user", content, images } : { ...message, content },
+      );
     }
   }
   return turns;
@@ -71,8 +79,14 @@ function withAlternatingRoles(messages: readonly Message[], quirks: Quirks): Mes
 
 function chatMessage(message: Message, modelId: string, quirks: Quirks): ChatCompletionMessageParam {
   switch (message.role) {
-    case "user":
-      return { role: "user", content: messageText(message) };
+    case "user": {
+      const text = messageText(message);
+      const images = imagesIn(message).map((image) => ({
+        type: "image_url" as const,
+        image_url: { url: dataUrl(image) },
+      }));
+      return { role: "user", content: images.length > 0 ? [...images, { type: "text", text }] : text };
+    }
     case "tool":
       return { role: "tool", tool_call_id: message.callId, content: message.content || "(no output)" };
     case "assistant":

@@ -1,4 +1,4 @@
-import { estimateTokens, type ModelRequest, type Usage } from "@metier/core";
+import { estimateTokens, imagesIn, type ModelRequest, type Usage } from "@metier/core";
 
 // No server has a window smaller than this, so a smaller prompt was not cut.
 const SMALLEST_WINDOW = 2000;
@@ -8,6 +8,8 @@ export function truncationWarning(request: ModelRequest, usage?: Usage): string 
   const read = usage?.inputTokens;
   const sent = estimateTokens(request);
   if (!read || sent < SMALLEST_WINDOW) return undefined;
+  // Servers count an image very differently, and one without sight not at all.
+  if (request.messages.some((message) => imagesIn(message).length > 0)) return undefined;
   // The estimate is rough. A count that stops right at a usual window's size needs less of a gap.
   const atWindow = Math.abs(read - 2 ** Math.round(Math.log2(read))) <= 4;
   // llama.cpp leaves the tools out for a model that cannot call them, which is no truncation.

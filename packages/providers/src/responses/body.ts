@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
-import { type AssistantMessage, type Message, type ModelRequest, messageText } from "@metier/core";
+import { type AssistantMessage, imagesIn, type Message, type ModelRequest, messageText } from "@metier/core";
 import type { ResponseCreateParamsStreaming } from "openai/resources/responses/responses";
 import { type Fields, fieldsOf, isFields, listOf, parseJson, textOf } from "../json.ts";
 import type { ModelOptions } from "../options.ts";
 import { effortFor, type Replays, temperatureFor } from "../request/adapter.ts";
+import { dataUrl, withImagesAfterResults } from "../request/images.ts";
 import type { ResponsesQuirk } from "./quirks.ts";
 
 export type ResponsesBody = Omit<ResponseCreateParamsStreaming, "input"> & { input: Fields[] };
@@ -24,7 +25,7 @@ export function responsesBody(
   const body: ResponsesBody = {
     model: options.model,
     instructions: system,
-    input: messages.flatMap((message) => itemsOf(message, replays)),
+    input: withImagesAfterResults(messages).flatMap((message) => itemsOf(message, replays)),
     stream: true,
     store: false,
   };
@@ -45,8 +46,17 @@ export function responsesBody(
 
 function itemsOf(message: Message, replays: Replays): Fields[] {
   switch (message.role) {
-    case "user":
-      return [{ role: "user", content: messageText(message) }];
+    case "user": {
+      const text = messageText(message);
+      const images = imagesIn(message).map((image) => ({
+        type: "input_image",
+        image_url: dataUrl(image),
+        detail: "auto",
+      }));
+      return [
+        { role: "user", content: images.length > 0 ? [...images, { type: "input_text", text }] : text },
+      ];
+    }
     case "tool": {
       const output = message.content || "(no output)";
       return [{ type: "function_call_output", call_id: callId(message.callId), output }];

@@ -15,6 +15,7 @@ function maskEntry(entry: SessionEntry): SessionEntry {
     case "session":
       return { ...entry, title: mask(entry.title) };
     case "message":
+    case "subagent":
       return { ...entry, message: maskMessage(entry.message) };
     case "compaction":
       return { ...entry, messages: entry.messages.map(maskMessage) };
