@@ -6,6 +6,12 @@ import { root } from "./workspace.mjs";
 const IN_LIBRARY = /^(.*node_modules\/(?:@[^/]+\/)?[^/]+)\/(.*)$/;
 const NOTICE = /^(licen[cs]e|notice|copying)(-\w+)?(\.md|\.txt)?$/i;
 
+/** Code that a library has compiled into its own, without that code's notice. */
+const COMPILED_IN = {
+  unpdf:
+    "It includes PDF.js, Copyright Mozilla Foundation, under the Apache License, Version 2.0, whose text is in this file under openai.",
+};
+
 /** `inputs` are the files that a bundler says it took code from. */
 export function noticesOf(inputs) {
   // A library may carry another's code in a folder of its own, so every folder above an input is looked in.
@@ -26,7 +32,11 @@ function sectionOf(library, folders) {
       .map(({ name }) => readFileSync(join(folder, name), "utf8").trim()),
   );
   const heading = `## ${manifest.name} - ${manifest.version} (${manifest.license})`;
-  return [heading, ...(texts.length > 0 ? texts : [declaredTerms(manifest)])].join("\n\n");
+  return [
+    heading,
+    ...(texts.length > 0 ? texts : [declaredTerms(manifest)]),
+    ...[COMPILED_IN[manifest.name] ?? []].flat(),
+  ].join("\n\n");
 }
 
 /** For a library that names the MIT licence and leaves its text out. */

@@ -33,6 +33,11 @@ export const inputList: z.ZodType<Input[]> = z.preprocess(
   listOf(input),
 );
 
+/** Whether an input is the skill's own text, which some authors list. As an input it would reach the baseline too. */
+export function isSkillText(input: Input): boolean {
+  return typeof input === "string" && /^(\.\/)?(skill|references\/.*)\.md$/i.test(input);
+}
+
 /** Reads a case's inputs. One that is missing, or was only ever on its author's machine, is returned as an error. */
 export function readInputs(
   inputs: readonly { input: Input; at: Location }[],

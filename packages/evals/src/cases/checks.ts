@@ -60,7 +60,7 @@ function checkOf(fields: z.output<typeof checkFields>): Check {
   const ignoresCase = fields.ignoreCase ?? fields.caseSensitive === false;
   if (contains && !ignoresCase) return { contains, ...target };
   if (notContains && !ignoresCase) return { notContains, ...target };
-  const source = pattern ?? (contains ?? notContains)?.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  const source = pattern ?? escapePattern(contains ?? notContains ?? "");
   if (!source) throw new Error(`a check needs ${KINDS}, with some text.`);
   const negated = (notMatches ?? notContains) ? { negated: true } : {};
   return { ...patternOf(source, ignoresCase ? `${flags}i` : flags), ...negated, ...target };
@@ -76,7 +76,7 @@ function patternOf(pattern: string, given: string): { matches: string; flags?: s
 
 /** Another tool's `{type: "contains", value}` in Metier's form, unless it says more than that form can. */
 export function fromTypedCheck(fields: Record<string, unknown>): Record<string, unknown> | undefined {
-  const { type, ...rest } = fields;
+  const { type, ...rest } = withTermsAsPattern(fields);
   const valueKey = VALUE_KEYS.find((key) => ["string", "number"].includes(typeof rest[key]));
   if (typeof type !== "string" || !valueKey) return undefined;
   const { [valueKey]: value, ...options } = rest;
@@ -86,6 +86,25 @@ export function fromTypedCheck(fields: Record<string, unknown>): Record<string, 
   if (!kind) return undefined;
   const key = `${not ? "not" : ""}${/match|regex|pattern/.test(kind + of) ? "matches" : "contains"}`;
   return { ...options, ...(anyCase && { ignoreCase: true }), [key]: value };
+}
+
+/** A check on a list of terms, such as `contains_any`, as one on a pattern. Any other stays as it is. */
+function withTermsAsPattern(fields: Record<string, unknown>): Record<string, unknown> {
+  const key = ["terms", "values", "keywords", "value"].find((name) => Array.isArray(fields[name])) ?? "";
+  const { [key]: list, ...rest } = fields;
+  const terms = z.array(scalar).min(1).safeParse(list).data?.map(escapePattern);
+  const type = plainKey(typeof fields.type === "string" ? fields.type : "");
+  if (!terms) return fields;
+  if (type === "containsany") return { ...rest, type: "matches", value: terms.join("|") };
+  if (type === "containsall")
+    return { ...rest, type: "matches", value: `^${terms.map((term) => `(?=[^]*${term})`).join("")}` };
+  return /^(notcontains(any)?|containsnone)$/.test(type)
+    ? { ...rest, type: "notMatches", value: terms.join("|") }
+    : fields;
+}
+
+function escapePattern(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
 
 /** Whether a `type` names a kind of text check, such as `not_contains`. */

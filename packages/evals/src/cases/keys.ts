@@ -16,7 +16,7 @@ const ROLES = {
     /^(assert(ion)?s?|expect(ation)?s?|(expected|mandatory|required|key)?behaviou?rs?|expected(outputs|outcomes|results|elements)|(success|pass|acceptance|grading|eval|evaluation)?criteria|(grading)?rubrics?|checklist|graders|requirements|must|should)$/,
   checks: /^checks?$/,
   avoids:
-    /^((must|should)not(do)?|(forbidden|prohibited|avoid|unexpected)(behaviou?rs?|actions)?|antipatterns)$/,
+    /^((must|should)(not(do)?|avoid)|(forbidden|prohibited|avoid|unexpected)(behaviou?rs?|actions)?|antipatterns)$/,
   includes: /^((must|should)(include|mention|have)|(expected|required)(keywords|topics|sections))$/,
   excludes: /^((must|should)not(include|mention|have)|forbidden(keywords|phrases|terms))$/,
   contains: /^(must|should|expect|expected|output|expectedoutput)?contains?$/,
@@ -43,6 +43,16 @@ export interface Field {
   value: unknown;
 }
 
+const CRITERION_KEYS = [
+  "criterion",
+  "criteria",
+  "assertion",
+  "check",
+  "rubric",
+  "pattern",
+  "regex",
+  "contains",
+];
 const GROUP_KEYS = /^(expect(ed|ations?)?|assert(ions)?|checks|grading|inputs?|vars)$/;
 
 /** A case's fields. Those that it groups in an object, as in `"expected": {"contains": …}`, count as its own. */
@@ -51,7 +61,19 @@ export function fieldsOf(item: Record<string, unknown>): Field[] {
   const rankOf = ({ path, value }: Field): number =>
     value === null || value === "" ? -1 : PROMPT_KEYS.indexOf(plainKey(path.at(-1) ?? ""));
   const [prompt] = fields.filter((field) => rankOf(field) >= 0).sort((a, b) => rankOf(a) - rankOf(b));
-  return fields.map((field) => (field === prompt ? { ...field, role: "prompt" } : field));
+  const hasCriteria = fields.some(({ role }) => role === "assertions" || role === "checks");
+  return fields.map((field) => {
+    if (field === prompt) return { ...field, role: "prompt" };
+    return !hasCriteria && !field.role && isCriteriaList(field.value)
+      ? { ...field, role: "assertions" }
+      : field;
+  });
+}
+
+/** Whether a list under a key of an author's own, such as `scorers`, holds criteria. */
+function isCriteriaList(value: unknown): boolean {
+  const isCriterion = (item: unknown): boolean => isRecord(item) && CRITERION_KEYS.some((key) => key in item);
+  return Array.isArray(value) && value.length > 0 && value.every(isCriterion);
 }
 
 /** Whether a value is an object with a prompt: a case or a trigger query. */

@@ -6,7 +6,7 @@ const VERB =
 const VERBS = `(?<verbs>${VERB}(?:(?:,| or|, or| and) ${VERB})*)`;
 /** What may follow without asking for anything more: when or why the skill is loaded. */
 const CIRCUMSTANCE =
-  /^(?: (?:before|first|for|from|since|because|when|as|on|at all|here)\b(?!.*(?: and | but |;)).*)?$/;
+  /^(?: (?:before|first|for|from|since|because|when|as|on|at all|here)\b(?!.*(?: and | but |;|\. )).*)?$/;
 const FURTHER_DEMAND = /^(?:[,;]| (?:and|to|then|before|first|for|since|because|as|in|rather|[-—]) )/;
 
 /** What an assertion says about loading the skill. */
@@ -22,9 +22,11 @@ export function loadSentenceReader(names: readonly string[]): (sentence: string)
   const file = `(?:(?:\\S*/)?${name}(?: skill)?(?:/| |'s )|skill's )?skill\\.md(?: file)?`;
   const skill = `(?:the |this |its )?(?:${file}|${name} skill|skill(?: ${name})?|(?<bare>${name}))`;
   const end = "(?<rest>(?:[ ,;].*)?)$";
-  const forms = [`^${SUBJECT}${NOT}${VERBS} ${skill}${end}`, `^${skill} ${NOT}${VERBS}${end}`].map(
-    (source) => new RegExp(source, "u"),
-  );
+  const forms = [
+    `^${SUBJECT}${NOT}${VERBS} ${skill}${end}`,
+    `^${skill} ${NOT}${VERBS}${end}`,
+    `^${NOT}(?:trigger|activate)s?(?<rest>(?: (?:on|for|from|when) .*)?)$`,
+  ].map((source) => new RegExp(source, "u"));
 
   return (sentence) => {
     const plain = sentence

@@ -1,7 +1,7 @@
 import type { MetierError } from "@metier/core";
 import * as z from "zod";
 import type { EvalCase } from "./case.ts";
-import { clashingPath, inputList, readInputs, unreachableFile } from "./case-files.ts";
+import { clashingPath, inputList, isSkillText, readInputs, unreachableFile } from "./case-files.ts";
 import { CRITERIA_SCHEMAS } from "./criteria.ts";
 import type { EvalDocument, Location } from "./document.ts";
 import { isRecord, listOf, promptText, prose, scalar, text } from "./fields.ts";
@@ -76,11 +76,12 @@ export function readCase({ value, at }: Located, id: string, source: CaseSource)
   const isOwnTask = !isRegression && (load?.expected ?? !fields.some(({ role }) => role === "skill"));
   const scripts = isOwnTask ? named.filter((script) => !isModelAnswer(script, root)) : [];
 
-  const inputs = fields
+  const listed = fields
     .filter((field) => field.role === "files" && isGiven(field))
     .flatMap((field) =>
       parse(inputList, field).map((input, index) => ({ input, at: [...field.path, index] })),
     );
+  const inputs = listed.filter(({ input }) => isRegression || !isSkillText(input));
   const { files, missing } = readInputs(inputs, [prompt, JSON.stringify(checks)], source, problem);
   const [workspace = "empty"] = all("workspace", workspaceKind);
   const clash = clashingPath(files);
@@ -114,6 +115,7 @@ export function readCase({ value, at }: Located, id: string, source: CaseSource)
       ...(isOwnTask && scripts.length < named.length
         ? ['an "expected_script" that is among the eval files']
         : []),
+      ...(inputs.length < listed.length ? ['the skill\'s own text among the "files"'] : []),
     ],
   };
 }

@@ -24,6 +24,7 @@ describe("a case in another tool's words", () => {
     [[{ task: "Sum?", expected_answer: 7, success_criteria: [{ id: 1, description: "Says 7" }] }]],
     [[{ input: { prompt: "Sum?" }, expected: { answer: "7", behaviors: ["Says 7"] } }]],
     [[{ messages: [{ role: "user", content: "Sum?" }], ideal: "7", rubric: { sum: "Says 7" } }]],
+    [[{ prompt: "Sum?", expected: "7", scorers: [{ type: "judge", name: "sum", criterion: "Says 7" }] }]],
     [CASE],
     [{ skills: ["a"], scenarios: [CASE], should_trigger: [{ query: "Other" }] }],
     [{ suite: { groups: [{ task: "Sums", tests: [CASE] }] } }],
@@ -62,6 +63,12 @@ describe("a case in another tool's words", () => {
       { notContains: "a", case_sensitive: false },
       { matches: "a", flags: "i", negated: true },
     ],
+    [{ type: "contains_any", terms: ["a+", "b"] }, { matches: "a\\+|b" }],
+    [{ type: "contains-all", value: ["a", 1] }, { matches: "^(?=[^]*a)(?=[^]*1)" }],
+    [
+      { type: "not_contains", values: ["a", "b"] },
+      { matches: "a|b", negated: true },
+    ],
   ])("takes %j as an exact check", ([written, check]) => {
     expect(one({ assertions: [written] }).checks).toEqual([check]);
   });
@@ -93,6 +100,15 @@ describe("a case in another tool's words", () => {
       1,
       expect.stringContaining('case 2, files[0]: "/tmp/mine.csv" leaves its folder'),
       expect.stringContaining("case 3, assertions: nothing says"),
+    ]);
+  });
+
+  it("does not hand the skill's own text to both arms as an input", () => {
+    const files = { "SKILL.md": "", "references/a.md": "", "examples/b.md": "" };
+    const { cases, warnings } = read([{ ...CASE, files: Object.keys(files) }], files);
+    expect([cases[0].files, warnings]).toMatchObject([
+      [{ path: "examples/b.md" }],
+      [expect.stringContaining("own text")],
     ]);
   });
 
@@ -137,6 +153,9 @@ describe("what a case asks of the skill itself", () => {
     ["Loads the skill", true, false],
     ["The agent read skills/tide-tables/SKILL.md before answering.", true, false],
     ["The `tide-tables` skill is triggered", true, false],
+    ["Triggers on casual phrasing", true, false],
+    ["Should trigger on casual phrasing. Should ask for the harbour.", undefined, true],
+    ["Triggers a rebuild", undefined, true],
     ["Did NOT activate tide-tables", false, false],
     ["The skill should not be loaded", false, false],
     ["Reads SKILL.md and quotes its warning", true, true],

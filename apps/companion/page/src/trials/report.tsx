@@ -63,7 +63,6 @@ export function Report({ verdict }: { verdict: Verdict & { stale: boolean } }): 
             repeats={repeats}
             runs={cases.flatMap(({ baseline, candidate }) => [...baseline.runs, ...candidate.runs])}
           />
-          <Criteria criteria={verdict.criteria} />
           <div className="row wrap">
             <Method {...verdict} />
             <DraftButton id={id} kind="quiet">
@@ -71,6 +70,7 @@ export function Report({ verdict }: { verdict: Verdict & { stale: boolean } }): 
             </DraftButton>
             {!stale && again}
           </div>
+          <Criteria criteria={verdict.criteria} />
         </div>
       )}
     </>
@@ -81,13 +81,10 @@ function Totals({ baseline, candidate, gain, against }: Verdict): ReactNode {
   const perRun = ({ tokens, runs }: ArmReport): string => number(Math.round(tokens / (runs || 1)));
   return (
     <Figures>
-      <Figure label="Baseline score" note={`${baselineName(against)}; passes ${percent(baseline.passRate)}`}>
+      <Figure label="Baseline score" note={baselineName(against)}>
         {percent(baseline.score)}
       </Figure>
-      <Figure
-        label="Candidate score"
-        note={`loaded in ${percent(candidate.loadRate)}; passes ${percent(candidate.passRate)}`}
-      >
+      <Figure label="Candidate score" note={`loaded in ${percent(candidate.loadRate)} of runs`}>
         {percent(candidate.score)}
       </Figure>
       <Figure label="Gain in points" note={`${points(gain.low)} to ${points(gain.high)}, at 80%`}>
@@ -107,6 +104,7 @@ function Method(verdict: Verdict): ReactNode {
     <p className={styles.method}>
       {count(cases.length, "case")} × {count(repeats, "repeat")} on {model}
       {grader && grader !== model && `, graded by ${grader}`}, <When time={createdAt} />.
+      {` Runs that met every criterion: ${percent(verdict.baseline.passRate)} → ${percent(verdict.candidate.passRate)}.`}
       {repeats < maxRepeats && ` Settled after round ${repeats} of ${maxRepeats}.`}
       {reused > 0 && ` ${count(reused, "baseline run")} reused.`}
       {attempt > 1 && ` Attempt ${attempt}; earlier ones said ${earlier.join(", ")}.`}

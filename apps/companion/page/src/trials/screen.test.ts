@@ -40,6 +40,7 @@ describe.runIf(hasBrowser)("the Trials screen", () => {
     await seen(page.locator("[aria-label=Evidence]:focus"));
     expect(await page.getByRole("img", { name: "The baseline passed 0 of 1" }).count()).toBe(6);
     expect(await page.getByRole("img", { name: "The candidate passed 1 of 1" }).count()).toBe(6);
+    expect(await page.getByRole("img", { name: "The candidate met it in 1 of 1" }).count()).toBe(6);
     await page.getByText("Task 3").click();
     await seen(page.getByRole("article", { name: "Baseline" }).getByText("BAD", { exact: true }));
     await seen(page.getByRole("article", { name: "Candidate" }).getByText("GOOD", { exact: true }));
