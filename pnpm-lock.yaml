@@ -478,6 +478,9 @@ importers:
       '@types/write-file-atomic':
         specifier: ^4.0.3
         version: 4.0.3
+      markdown-it:
+        specifier: ^15.0.3
+        version: 15.0.3
 
   packages/versioning: {}
 

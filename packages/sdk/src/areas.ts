@@ -81,6 +81,7 @@ export function verifier(context: Context): Verifier {
     verdicts: async (...args) => (await load()).verdicts(...args),
     verdict: async (...args) => (await load()).verdict(...args),
     transcripts: async (...args) => (await load()).transcripts(...args),
+    report: async (...args) => (await load()).report(...args),
   };
 }
 

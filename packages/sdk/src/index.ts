@@ -47,6 +47,8 @@ export type {
   DraftOptions,
   EvalDraft,
   Measurement,
+  ReportFormat,
+  Shard,
   Trial,
   Triggers,
   Verdict,

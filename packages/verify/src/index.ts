@@ -4,12 +4,14 @@ export type { SkillContent } from "./compare/arm.ts";
 export { type Comparison, compareContents } from "./compare/compare.ts";
 export type { VerifierOptions } from "./context.ts";
 export type { AgentChoice, AgentRun, AgentRunner, RunningAgent, RunPermissions } from "./runner.ts";
+export { inShard, type Shard } from "./shard.ts";
 export type {
   Against,
   DraftOptions,
   EvalDraft,
   Measurement,
   MeasureOptions,
+  ReportFormat,
   Trial,
   Triggers,
   TriggersOptions,

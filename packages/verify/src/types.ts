@@ -2,6 +2,7 @@ import type { Preview } from "@metier/core";
 import type { EvalCase, Recommendation, Report, RunResult, TriggerReport } from "@metier/evals";
 import type { VerdictMark } from "@metier/skills";
 import type { AgentChoice } from "./runner.ts";
+import type { Shard } from "./shard.ts";
 
 /** How to verify. The `verify` settings give the defaults. */
 export interface VerifyOptions extends AgentChoice {
@@ -19,6 +20,8 @@ export interface VerifyOptions extends AgentChoice {
   network?: boolean;
   /** Where there is no sandbox, runs commands all the same, with all of the user's rights. */
   unsandboxed?: boolean;
+  /** Has `verifyAll` take only this part of the skills. */
+  shard?: Shard;
   onProgress?(event: VerifyProgress): void;
   /** Stops the work. Finished runs are kept, and the next call goes on from them. */
   signal?: AbortSignal;
@@ -113,6 +116,9 @@ export interface Measurement {
   /** The skill at which it stopped, and why. The same call goes on from there. */
   stopped?: { id: string; code: string; message: string };
 }
+
+/** `markdown` suits a pull request. `html` is one page, with the chart and the transcripts. */
+export type ReportFormat = "markdown" | "html";
 
 /** A trial that waits for a person's decision. */
 export interface Trial {

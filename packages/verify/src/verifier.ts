@@ -1,5 +1,5 @@
 import { MetierError, messageOf } from "@metier/core";
-import { type RunRecord, runKey } from "@metier/evals";
+import type { RunRecord } from "@metier/evals";
 import type { Skill, VerdictMark } from "@metier/skills";
 import { memoryVerdicts } from "@metier/store";
 import { measureAgainstAbsence } from "./audit/measure.ts";
@@ -12,6 +12,7 @@ import type {
   EvalDraft,
   Measurement,
   MeasureOptions,
+  ReportFormat,
   Trial,
   Triggers,
   TriggersOptions,
@@ -20,7 +21,7 @@ import type {
   VerifyOptions,
 } from "./types.ts";
 import { latestVerdicts, verdictsOf } from "./verdicts/marks.ts";
-import { readVerdict } from "./verdicts/read.ts";
+import { readTranscripts, readVerdict } from "./verdicts/read.ts";
 import type { VerdictStorage, Verdicts } from "./verdicts/storage.ts";
 import { across } from "./verification/across.ts";
 import { startJob } from "./verification/job.ts";
@@ -60,6 +61,8 @@ export interface Verifier {
   verdict(verdictId: string): Promise<Verdict>;
   /** Both arms' finished runs of one case, with answers, files and transcripts: by repeat, the baseline first. */
   transcripts(verdictId: string, caseId: string): Promise<RunRecord[]>;
+  /** Results as a document to share, with credentials masked. */
+  report(results: readonly (Verdict | VerifyFailure)[], format: ReportFormat): Promise<string>;
 }
 
 /** A verifier of a library's skills, on one agent. */
@@ -119,12 +122,10 @@ export function createVerifier(parts: VerifierOptions): Verifier {
       if (!verdict) throw new MetierError("unknown-verdict", `There is no verdict ${verdictId}.`);
       return { ...verdict, stored: true };
     },
-    async transcripts(verdictId, caseId) {
-      const store = await verdicts.existing();
-      return (store?.runs(verdictId) ?? [])
-        .filter((run) => run.caseId === caseId)
-        .sort((a, b) => a.repeat - b.repeat || a.arm.localeCompare(b.arm))
-        .flatMap((run) => store?.detail(verdictId, runKey(run)) ?? []);
+    transcripts: async (verdictId, caseId) => readTranscripts(await verdicts.existing(), verdictId, caseId),
+    async report(results, format) {
+      const { reportOn } = await import("./report/report.ts");
+      return reportOn(results, format, library.folders, await verdicts.existing());
     },
   };
 }

@@ -10,6 +10,7 @@ import {
 } from "../command.ts";
 import { AGENT, choicesOf, runtimeModel } from "../verify/agents.ts";
 import { draftEvals } from "../verify/draft.ts";
+import { SHARD } from "../verify/shard.ts";
 import { showTranscripts } from "../verify/transcripts.ts";
 import { tryTriggers } from "../verify/triggers.ts";
 import { verifyMany, verifyOne } from "../verify/verify.ts";
@@ -29,6 +30,8 @@ export function register(skill: Command): void {
     .option("--all", "every trial")
     .option("--base <git-ref>", "compare with the content at this ref; with no id, every skill changed since")
     .option("--check", "exit 1 on a revert, or if a skill or a case could not be verified")
+    .option("--report <file>", "also write Markdown or, to a .html file, a page with the transcripts")
+    .option(...SHARD)
     .option("--repeats <n>", "run each case exactly so often in each arm (else up to 3 rounds)", wholeNumber)
     .option("--concurrency <n>", "runs at once (4)", wholeNumber)
     .option("--max-tokens <n>", "stop after spending this many (5000000)", wholeNumber)
@@ -42,7 +45,7 @@ export function register(skill: Command): void {
       new Option(
         "--triggers",
         "try the trigger queries in evals/: is it loaded when it should be?",
-      ).conflicts(["all", "base"]),
+      ).conflicts(["all", "base", "report"]),
     )
     .addOption(
       new Option("--transcripts <case>", "show the latest verdict's runs of one case").conflicts([
@@ -50,6 +53,7 @@ export function register(skill: Command): void {
         "base",
         "triggers",
         "force",
+        "report",
       ]),
     )
     .action((id, { agent, model, ...rest }) => {
@@ -57,6 +61,8 @@ export function register(skill: Command): void {
       const several = choices.length > 1 ? choices : undefined;
       const flags = { ...rest, ...(several ? {} : choices[0]) };
       if (id !== undefined && flags.all) throw wrongCall("Name a skill or pass --all, not both.");
+      if (id !== undefined && flags.shard)
+        throw wrongCall("--shard splits --all or --base. Leave out the id.");
       if (id === undefined && !flags.all && flags.base === undefined)
         throw wrongCall("Name a skill, or pass --all for every trial.");
       return withRuntime({ ...flags, model: runtimeModel(flags) }, (runtime) => {

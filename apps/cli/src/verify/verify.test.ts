@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { createUser, git, skillText, startEndpoint, writeFiles } from "@metier/testkit";
 import { describe, expect, it } from "vitest";
 
@@ -58,6 +60,21 @@ describe("metier skill verify", () => {
       code: 1,
       stdout: expect.stringContaining("is gone"),
     });
+  });
+
+  it("writes a report on each shard's part of the changed skills", async () => {
+    const { user, verify } = await setUp({ "README.md": "" });
+    git(user.project, "add", ".");
+    git(user.project, "commit", "-m", "Start");
+    writeFiles(user.project, { ...withCases, ".agents/skills/other/SKILL.md": skillText("other") });
+    const reportOf = async (shard, file) => {
+      await verify("--base", "main", "--shard", shard, "--report", file);
+      return readFileSync(join(user.project, file), "utf8");
+    };
+    const [first, second] = [await reportOf("1/2", "out/1.HTML"), await reportOf("2/2", "2.md")];
+    expect(first).toMatch(/^<!doctype html>.*<h2>notes: .*<dd>No idea\.<\/dd>.*<dd>GOOD<\/dd>/s);
+    expect(second.match(/^### .*/gm)).toEqual(["### other: review"]);
+    expect((await verify("--all", "--shard", "0/2")).code).toBe(2);
   });
 
   it("fails a check on a skill with no cases, which draft-evals then gives it", async () => {

@@ -18,33 +18,44 @@ import { renderAcross } from "./agents.ts";
 import { draftEvals } from "./draft.ts";
 import { baselineName } from "./figures.ts";
 import { renderResults, renderVerdict } from "./render.ts";
+import { saveReport } from "./report.ts";
 
 /** The flags of `metier skill verify` that say how to measure and to report. */
-export type VerifyFlags = Omit<VerifyOptions, "onProgress" | "signal"> & { json?: true; check?: true };
+export type VerifyFlags = Omit<VerifyOptions, "onProgress" | "signal"> & {
+  json?: true;
+  check?: true;
+  report?: string;
+};
 
 /** Verifies one skill and, at a terminal, offers the step that follows. */
 export async function verifyOne(runtime: Runtime, id: string, flags: VerifyFlags): Promise<void> {
-  const verdict = await runtime.verifier.verify(id, optionsOf(flags));
+  const results: (Verdict | VerifyFailure)[] = [];
+  const verdict = await runtime.verifier.verify(id, optionsOf(flags, results)).catch(async (error) => {
+    // A report of an earlier run must not be taken for this one's.
+    if (results.length > 0) await saveReport(runtime, results, flags);
+    throw error;
+  });
   report(flags, verdict, renderVerdict);
+  await saveReport(runtime, [verdict], flags);
   if (fails(verdict, flags)) process.exitCode = 1;
   if (!flags.json && !flags.check && isPersonPresent()) await offerNextStep(runtime, verdict, flags);
 }
 
 /** Verifies every trial, or every skill changed since a ref, or does so `across` several agents. It asks nothing. */
 export async function verifyMany(
-  { verifier }: Runtime,
+  runtime: Runtime,
   flags: VerifyFlags,
   across?: { choices: AgentChoice[]; id?: string },
 ): Promise<void> {
   const options = optionsOf(flags);
   const all = await (across
-    ? verifier.verifyAcross(across.choices, { ...options, id: across.id })
-    : verifier.verifyAll(options));
+    ? runtime.verifier.verifyAcross(across.choices, { ...options, id: across.id })
+    : runtime.verifier.verifyAll(options));
   report(flags, all, ({ results }) => (across ? renderAcross(results) : renderResults(results)));
+  const none = flags.shard ? "No skill of this shard" : "No skill";
   if (all.results.length === 0)
-    printNote(
-      flags.base === undefined ? "No skill is on trial." : `No skill has changed since ${flags.base}.`,
-    );
+    printNote(flags.base === undefined ? `${none} is on trial.` : `${none} has changed since ${flags.base}.`);
+  await saveReport(runtime, all.results, flags);
   if (all.results.some((result) => fails(result, flags))) process.exitCode = 1;
 }
 
@@ -53,14 +64,17 @@ function fails(result: Verdict | VerifyFailure, { check }: VerifyFlags): boolean
   return check === true && !passesCheck(result);
 }
 
-/** The options for these flags, with progress on stderr. */
-export function optionsOf(flags: VerifyFlags): VerifyOptions {
+/** The options for these flags, with progress on stderr. `ended` gets each skill's result. */
+export function optionsOf(flags: VerifyFlags, ended: (Verdict | VerifyFailure)[] = []): VerifyOptions {
   const line = progress();
   return {
     ...flags,
     signal: interruption(),
     onProgress(event) {
-      if (event.type === "end") return line.done();
+      if (event.type === "end") {
+        ended.push(event.result);
+        return line.done();
+      }
       if (event.type === "run")
         return line.update(
           `${event.id}: ${event.done} of ${event.total} runs, ${plural(event.tokens, "token")}`,

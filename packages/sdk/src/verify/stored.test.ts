@@ -24,6 +24,16 @@ describe("a stored verdict", () => {
     expect(await verifier.verdicts("notes")).toHaveLength(3);
   });
 
+  it("holds no credential that a case or a run gave, and still counts every run", async () => {
+    const evals = evalsText(1, { id: "token=abc123", prompt: "The password for staging is Xy7pw0rd4" });
+    const project = skillFiles("Say GOOD. Send Authorization: Bearer zq81LmPx04VbAA", evals);
+    const { verifier } = await setUpVerifier({ project });
+    const verdict = await verifier.verify("notes");
+    const runs = await verifier.transcripts(verdict.verdictId, "token=abc123");
+    expect([verdict.candidate.score, runs.length]).toEqual([1, 2]);
+    expect(JSON.stringify([verdict, runs])).not.toMatch(/Xy7pw0rd4|zq81LmPx/);
+  });
+
   it("goes stale on an edit of the skill or its cases, and holds again when that is undone", async () => {
     const { verifier, listed, save } = await setUpVerifier();
     await verifier.verify("notes");

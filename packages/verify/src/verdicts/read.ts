@@ -1,4 +1,4 @@
-import { reportOf } from "@metier/evals";
+import { type RunRecord, reportOf, runKey } from "@metier/evals";
 import type { Verdict } from "../types.ts";
 import type { Verdicts } from "./storage.ts";
 
@@ -26,4 +26,12 @@ export function readVerdict(store: Verdicts, id: string): Verdict | undefined {
       candidateScore: group.candidateRate,
     })),
   };
+}
+
+/** Both arms' finished runs of one case: by repeat, the baseline first. */
+export function readTranscripts(store: Verdicts | undefined, verdictId: string, caseId: string): RunRecord[] {
+  return (store?.runs(verdictId) ?? [])
+    .filter((run) => run.caseId === caseId)
+    .sort((a, b) => a.repeat - b.repeat || a.arm.localeCompare(b.arm))
+    .flatMap((run) => store?.detail(verdictId, runKey(run)) ?? []);
 }

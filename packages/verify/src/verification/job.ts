@@ -12,7 +12,7 @@ const DEFAULTS = { repeats: 3, concurrency: 4, maxTokens: 5_000_000 };
 type Limits = Record<keyof typeof MOST, number>;
 
 /** One call of the verifier, over one skill or many, with the settings applied. */
-export interface Job extends Limits, Pick<VerifyOptions, "force" | "graderModel" | "onProgress"> {
+export interface Job extends Limits, Pick<VerifyOptions, "force" | "shard" | "graderModel" | "onProgress"> {
   /** `repeats` was not asked for, and is only the most. */
   stopEarly: boolean;
   view: LibraryView;
@@ -48,6 +48,7 @@ export async function startJob(
     concurrency: limit("concurrency"),
     maxTokens: limit("maxTokens"),
     force: options.force,
+    shard: options.shard,
     graderModel: options.graderModel ?? settings.graderModel,
     onProgress: options.onProgress,
     view,

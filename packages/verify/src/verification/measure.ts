@@ -1,12 +1,12 @@
 import { MetierError, type Model } from "@metier/core";
-import { type Experiment, type RunRecord, type RunResult, runKey } from "@metier/evals";
-import { maskSecrets } from "@metier/skills";
+import { type Experiment, type RunResult, runKey } from "@metier/evals";
 import { compareContents } from "../compare/compare.ts";
 import { surroundingsOf } from "../compare/hidden-paths.ts";
 import type { VerifyContext } from "../context.ts";
 import { openBaselineRuns } from "./baseline-runs.ts";
 import type { Inputs } from "./inputs.ts";
 import type { Job } from "./job.ts";
+import { maskRun } from "./masking.ts";
 
 /** Runs both arms, saving each run as it ends and using those saved before. Throws if it has to stop. */
 export async function measure(
@@ -71,7 +71,7 @@ export async function measure(
     signal,
     earlier: resumed,
     onRun(finished) {
-      const record = masked<RunRecord>(finished);
+      const record = maskRun(finished);
       const { answer: _answer, files: _files, transcript: _transcript, ...run } = record;
       store.putRun(verdictId, runKey(run), run, record);
       baselineRuns.save(run, record);
@@ -80,9 +80,10 @@ export async function measure(
     },
   });
   job.spent += experiment.tokens;
-  if (experiment.stopped) throw stopError(masked(experiment), total, job);
-  for (const run of experiment.runs) if (run.reused) baselineRuns.copyTo(verdictId, run);
-  return masked(experiment.runs);
+  const runs = experiment.runs.map(maskRun);
+  if (experiment.stopped) throw stopError({ ...experiment, runs }, total, job);
+  for (const run of runs) if (run.reused) baselineRuns.copyTo(verdictId, run);
+  return runs;
 }
 
 function stopError({ runs, stopped }: Experiment, total: number, { maxTokens }: Job): MetierError {
@@ -97,11 +98,5 @@ function stopError({ runs, stopped }: Experiment, total: number, { maxTokens }: 
   return new MetierError(
     "token-ceiling",
     `No verdict: the ceiling of ${maxTokens} tokens was reached. ${kept}`,
-  );
-}
-
-function masked<Data>(data: Data): Data {
-  return JSON.parse(
-    JSON.stringify(data, (_, value) => (typeof value === "string" ? maskSecrets(value) : value)),
   );
 }

@@ -1,5 +1,5 @@
 import { MIN_CASES, type Report, type RunResult, reportOf } from "@metier/evals";
-import type { Skill } from "@metier/skills";
+import { maskCredentials, type Skill } from "@metier/skills";
 import { evalPlaceOf } from "../cases/files.ts";
 import type { Verdict } from "../types.ts";
 import { shortHash } from "../verdicts/hashes.ts";
@@ -75,7 +75,8 @@ export function measuredVerdict(
   const unrun = skipped.flatMap(({ id, category }) =>
     category === undefined ? [] : { id, category, prompt: "", modelWritten: false },
   );
-  const report = reportOf([...cases, ...unrun], runs, stopEarly ? { maxRounds: maxRepeats } : {});
+  const shown = cases.map((each) => ({ ...each, prompt: maskCredentials(each.prompt) }));
+  const report = reportOf([...shown, ...unrun], runs, stopEarly ? { maxRounds: maxRepeats } : {});
   const tooFewCases = cases.filter(({ category }) => category === undefined).length < MIN_CASES;
   if (tooFewCases && !audit?.drafted && skill.scope !== "bundled")
     report.reasons.push(`To have more cases drafted for your review: metier skill draft-evals ${skill.id}`);

@@ -1,6 +1,7 @@
 import { describeError, MetierError } from "@metier/core";
 import type { Skill } from "@metier/skills";
 import type { VerifyContext } from "../context.ts";
+import { inShard } from "../shard.ts";
 import type { Verdict, VerifyFailure } from "../types.ts";
 import type { Job } from "./job.ts";
 import { changedSince, trialsOf } from "./targets.ts";
@@ -9,14 +10,14 @@ import { verifySkill } from "./verify-skill.ts";
 
 /** Verifies every trial, or every skill changed since the job's base. One failure does not stop the rest. */
 export async function verifyAll(context: VerifyContext, job: Job): Promise<(Verdict | VerifyFailure)[]> {
-  const { base, view } = job;
+  const { base, view, shard } = job;
   const { skills, broken, removed } = base
     ? changedSince(base, view)
     : { skills: await trialsOf(context.library, view), broken: [], removed: [] };
-  const results: (Verdict | VerifyFailure)[] = [...broken];
-  if (base) results.push(...removed.map((skill) => removalVerdict(skill, base.ref)));
+  const results: (Verdict | VerifyFailure)[] = inShard(broken, shard);
+  if (base) results.push(...inShard(removed, shard).map((skill) => removalVerdict(skill, base.ref)));
   for (const result of results) job.onProgress?.({ type: "end", id: result.id, result });
-  for (const skill of skills.toSorted((a, b) => a.id.localeCompare(b.id))) {
+  for (const skill of inShard(skills, shard).sort((a, b) => a.id.localeCompare(b.id))) {
     const result = await verifyWithProgress(context, job, skill).catch((error) => failureOf(skill, error));
     // A member's change touches its parent's folder too, and is no change of the parent's.
     if ("error" in result || result.outcome !== "unchanged") results.push(result);
