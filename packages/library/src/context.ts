@@ -3,6 +3,7 @@ import type { VerdictMark } from "@metier/skills";
 import type { Storage } from "@metier/versioning";
 import type { ChangeContext } from "./changes/context.ts";
 import { createReader, type HostSettings } from "./discovery/reader.ts";
+import type { RecordedVerdict } from "./evidence/format.ts";
 import { type Environment, type Folders, findHome, findProject } from "./folders/folders.ts";
 import { type SkillPlace, writtenPlace } from "./folders/places.ts";
 import type { InstallContext } from "./install/context.ts";
@@ -20,8 +21,10 @@ export interface LibraryOptions {
   storage?: { versions?: Storage };
   /** Asked at each read, so that a change counts at once. */
   settings?(): HostSettings;
-  /** A skill's latest verdict, which its history shows and a promotion records. */
+  /** A skill's latest verdict, which its history shows, and names for a promotion. */
   verdictOf?(skill: SkillPlace): Promise<VerdictMark | undefined>;
+  /** The verdict that holds for a skill as it is, which a promotion adds to the project's evidence file. */
+  recordOf?(skill: SkillPlace): Promise<RecordedVerdict | undefined>;
   onWarning?: Warn;
 }
 
@@ -45,6 +48,7 @@ export function openContext(options: LibraryOptions): LibraryContext {
     },
     read: reader.read,
     verdictOf: options.verdictOf ?? (async () => undefined),
+    recordOf: options.recordOf ?? (async () => undefined),
     writtenPlace(id, scope) {
       const [first] = options.storage ? (settings().dirs ?? []) : [];
       return writtenPlace(folders, id, scope, first && resolve(folders.cwd, first));

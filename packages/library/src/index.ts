@@ -9,6 +9,7 @@ export { catalogBudget, isDisabled } from "./discovery/settings.ts";
 export { skillFolders, skillsByRealFile } from "./discovery/skill-folders.ts";
 export { requireSkill, unknownSkill } from "./discovery/unknown-skill.ts";
 export { type LibraryView, viewOf } from "./discovery/view.ts";
+export type { RecordedVerdict } from "./evidence/format.ts";
 export {
   databaseFile,
   type Environment,
@@ -20,11 +21,13 @@ export {
   projectKey,
   withHome,
 } from "./folders/folders.ts";
+export { folderIdOf, isSameFolder } from "./folders/identity.ts";
 export { locationOf, realPath, type SkillPlace } from "./folders/places.ts";
 export type { Gate, SkillScan } from "./gate/gate.ts";
 export { scanFiles } from "./gate/scan.ts";
+export { writeCommitFiles } from "./git/commit-files.ts";
 export { runGit, withoutRepository } from "./git/git.ts";
-export { gitFolders } from "./git/repository.ts";
+export { gitFolders, originOf } from "./git/repository.ts";
 export type { FileChange } from "./history/diff.ts";
 export type { SkillState } from "./history/state.ts";
 export type { Installer } from "./install/installer.ts";

@@ -39,8 +39,8 @@ export function setUp(files: Parameters<typeof createUser>[0] = {}) {
       promote: async (id = "notes") => (await changes.planPromote(id)).apply(),
       revert: async (to?: number, id = "notes") => (await changes.planRevert(id, { to })).apply(),
       remove: async (id = "notes") => (await changes.planRemove(id)).apply(),
-      timeline: async (id = "notes") =>
-        (await changes.history(id)).versions.map(
+      timeline: async (id = "notes", choice = {}) =>
+        (await changes.history(id, choice)).versions.map(
           ({ author, action, status, removed }) => `${author} ${action} ${removed ? "gone" : status}`,
         ),
       async isTrial(id = "notes") {

@@ -1,4 +1,4 @@
-import { realPathOf, type Skill } from "@metier/skills";
+import { type Diagnostic, realPathOf, type Skill } from "@metier/skills";
 import type { TreeFile } from "@metier/versioning";
 import type { AgentEdit, AgentWrite, AgentWritePlan } from "./changes/agent-write.ts";
 import { type Changes, createChanges } from "./changes/changes.ts";
@@ -6,11 +6,13 @@ import type { NewSkill } from "./changes/create.ts";
 import type { ChangePlan, ChangeRequest } from "./changes/types.ts";
 import { type LibraryOptions, openContext } from "./context.ts";
 import type { LibraryView } from "./discovery/view.ts";
+import { recordedVerdicts } from "./evidence/folder.ts";
+import type { RecordedVerdict } from "./evidence/format.ts";
 import type { Folders } from "./folders/folders.ts";
 import type { OwnScope, SkillPlace } from "./folders/places.ts";
 import type { Gate } from "./gate/gate.ts";
 import type { SkillState } from "./history/state.ts";
-import { trialsIn } from "./history/status.ts";
+import { readHistories, trialsIn } from "./history/status.ts";
 import { createInstaller, type Installer } from "./install/installer.ts";
 import type { InstalledSkill, SourceDescription } from "./install/types.ts";
 
@@ -30,6 +32,14 @@ export interface SkillRecords {
   isAccepted(skill: SkillPlace): Promise<boolean>;
   /** The paths of those that are trials. */
   trialsAmong(skills: readonly Skill[]): Promise<Set<string>>;
+  /** Adds a verdict to the evidence file of a project's skill, and resolves to that file's path. */
+  addVerdict(skill: SkillPlace, verdict: RecordedVerdict): Promise<string>;
+  /** The verdicts in a skill's evidence file, the oldest first. `problem` says why the file cannot be believed. */
+  recordedVerdicts(
+    skill: SkillPlace,
+  ): Promise<{ path?: string; verdicts: RecordedVerdict[]; problem?: string }>;
+  /** What keeps history from being read, or a change from being made. */
+  check(): Promise<Diagnostic[]>;
   /** Returns the key of a skill's history, which stays the same when its project moves. */
   keys(): Promise<(skill: SkillPlace) => string>;
 }
@@ -77,7 +87,11 @@ export function openLibrary(options: LibraryOptions = {}): Library {
       sources: async (scope) => (await import("./install/drift.ts")).pinnedSources(context, scope),
       isAccepted: async (skill) =>
         (await import("./history/acceptance.ts")).isAccepted(context, skill, context.trusted),
-      trialsAmong: (skills) => trialsIn(storage, skills, warn),
+      trialsAmong: async (skills) => trialsIn(context, skills, await readHistories(context, warn)),
+      addVerdict: async (...args) =>
+        (await import("./apply/record-verdict.ts")).recordVerdict(context, ...args),
+      recordedVerdicts: async (skill) => recordedVerdicts(context, skill),
+      check: async () => (await import("./history/check.ts")).checkHistory(context),
       keys: async () => (await storage.readHistory())?.keyOf ?? (({ path }) => realPathOf(path)),
     },
     read: context.read,

@@ -1,10 +1,11 @@
 export { fileMetadataCache } from "./cache/metadata-cache.ts";
 export { sqliteSearchIndex } from "./cache/search-index.ts";
 export { type Database, openDatabase } from "./history/database.ts";
-export { type Receipt, recoverJournal, writeJournalled } from "./history/journal.ts";
+export { toStoreError } from "./history/error.ts";
+export { type Receipt, readReceipt, recoverJournal, writeJournalled } from "./history/journal.ts";
 export { type LazyDatabase, lazyDatabase } from "./history/lazy-database.ts";
 export { withLock } from "./history/lock.ts";
-export { type Checkout, projectOf } from "./history/projects.ts";
+export { type Checkout, inodeOf, projectOf } from "./history/projects.ts";
 export { sqliteStorage } from "./history/sqlite-storage.ts";
 export type { FileWrite } from "./history/steps.ts";
 export { type Bookmark, sqliteBookmarks } from "./ledger/bookmarks.ts";

@@ -10,9 +10,11 @@ export function renderUnchanged({ id, status, removed }: AppliedChange): string 
   return `Nothing to do: ${id} is already ${removed ? "removed" : status === "trial" ? "that trial" : "promoted"}.`;
 }
 
-export function renderApplied({ id, version, status, removed }: AppliedChange): string {
+export function renderApplied({ id, scope, version, status, removed }: AppliedChange): string {
   const now = removed ? "removed" : status === "trial" ? "a trial" : "promoted";
-  const undo = color.dim(`To undo: metier skill revert ${id} --to ${version - 1}`);
+  // The id alone means the skill in use, which may be one that this one hid, or is hidden by.
+  const which = removed || scope !== "project" ? ` --scope ${scope}` : "";
+  const undo = color.dim(`To undo: metier skill revert ${id} --to ${version - 1}${which}`);
   return `${id} is ${now}, as version ${version}.${version > 1 ? ` ${undo}` : ""}`;
 }
 

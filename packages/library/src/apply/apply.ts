@@ -1,14 +1,16 @@
 import { randomUUID } from "node:crypto";
-import type { SkillStatus, VersionDetails } from "@metier/skills";
+import type { Scope, SkillStatus, VersionDetails } from "@metier/skills";
 import { writeJournalled } from "@metier/store";
 import { appendVersions, type Draft, manifestOf } from "@metier/versioning";
+import { openEvidence } from "../evidence/folder.ts";
 import type { Folders } from "../folders/folders.ts";
-import { realPath } from "../folders/places.ts";
+import { locationOf, realPath } from "../folders/places.ts";
 import { differing } from "../history/diff.ts";
 import { isSameEntry } from "../history/lock-file.ts";
 import { detailsOf, readState, type SkillState, snapshotOf } from "../history/state.ts";
 import type { History } from "../storage/history.ts";
 import type { StorageContext } from "../storage/storage.ts";
+import { earlierTrialWrites, evidenceWrites } from "./evidence-writes.ts";
 import { linkWrites, lockWrites } from "./install-writes.ts";
 import { type Change, type Intent, stalePlan } from "./intent.ts";
 import { skillWrites, unlinkedBy } from "./skill-writes.ts";
@@ -18,6 +20,7 @@ export interface ChangeResult {
   skills: {
     id: string;
     path: string;
+    scope: Scope;
     version: number;
     status: SkillStatus;
     removed: boolean;
@@ -33,12 +36,13 @@ export function isUnchanged(folders: Folders, intent: Intent): boolean {
   const { state, files, status, lock } = intent;
   const isSame =
     status === state.status && isSameEntry(state.lock, lock) && differing(state.files, files).length === 0;
-  return isSame && linkWrites(folders, intent).length === 0;
+  return isSame && state.evidence?.fault !== "conflict" && linkWrites(folders, intent).length === 0;
 }
 
 /** Throws now, before anyone is asked, for files that could not land. A plan that is already stale passes. */
 export async function requireWritable(context: StorageContext, intent: Approved): Promise<void> {
   manifestOf(intent.files);
+  evidenceWrites(context, intent);
   try {
     skillWrites(intent);
   } catch {
@@ -65,11 +69,12 @@ export function applyIntents(
     }
     const changing = intents.filter((intent) => !isUnchanged(context, intent));
     const recorded = await writeAndRecord(context, history, change, changing);
-    const skills = intents.map(({ state, skill: { id, path }, status, removed }) => {
+    const skills = intents.map(({ state, skill: { id, path, scope }, status, removed }) => {
       const head = recorded.find(({ key }) => key === state.key) ?? state.versions.at(-1);
       return {
         id,
         path,
+        scope,
         version: head?.version ?? 0,
         status,
         removed,
@@ -92,19 +97,24 @@ function isAsSeen({ state: seen, skill, target }: Approved, state: SkillState): 
 
 async function writeAndRecord(
   context: StorageContext,
-  { storage, markFor }: History,
+  history: History,
   change: Change,
   intents: readonly Intent[],
 ): Promise<{ key: string; version: number; details: VersionDetails }[]> {
+  const { storage, markFor } = history;
   const keys = intents.map(({ state }) => state.key);
   const [key] = keys;
   if (key === undefined) return [];
   const changeId = randomUUID();
+  const checkout = intents.find(({ state }) => state.checkout)?.state.checkout;
+  const evidence = openEvidence(context);
+  const isShared = ({ skill }: Intent) => evidence.placeOf(locationOf(skill)) !== undefined;
   const writes = [
+    ...intents.flatMap((intent) => evidenceWrites(context, intent)),
+    ...(intents.some(isShared) ? await earlierTrialWrites(context, history, keys) : []),
     ...intents.flatMap((intent) => [...skillWrites(intent), ...linkWrites(context, intent)]),
     ...lockWrites(context, intents),
   ];
-  // A change that only history sees, such as a promotion, leaves the project untouched.
   if (writes.length > 0) writes.push(...markFor(keys));
 
   const snapshots = await appendVersions(
@@ -113,10 +123,12 @@ async function writeAndRecord(
   );
   const drafts = intents.map((intent) => {
     const head = snapshots.find(({ key }) => key === intent.state.key) ?? intent.state.versions.at(-1);
-    return draftOf(intent, change, changeId, head?.version ?? null);
+    const shared = (isShared(intent) && !intent.removed) || undefined;
+    return draftOf(intent, change, { change: changeId, shared }, head?.version ?? null);
   });
   const folder = context.storage.journalFolder(changeId);
-  return writeJournalled({ folder, receipt: { key, change: changeId }, writes }, () =>
+  const project = checkout ? { path: context.projectRoot, folder: checkout } : undefined;
+  return writeJournalled({ folder, receipt: { key, change: changeId, project }, writes }, () =>
     appendVersions(storage, drafts),
   );
 }
@@ -124,7 +136,7 @@ async function writeAndRecord(
 function draftOf(
   intent: Intent,
   { action, author }: Change,
-  changeId: string,
+  marks: Pick<VersionDetails, "change" | "shared">,
   parent: number | null,
 ): Draft<VersionDetails> {
   const { state, skill, removed, status, lock } = intent;
@@ -133,8 +145,9 @@ function draftOf(
   const details = {
     ...detailsOf(skill, files, removed),
     ...intent.details,
+    ...marks,
     action,
-    change: changeId,
+    checkout: state.checkout,
     lock,
     unlinked,
   };

@@ -8,14 +8,14 @@ import {
   type Finding,
   isEval,
   keepUsersEvals,
-  knownStatus,
   type LockEntry,
   type SkillStatus,
   type VersionDetails,
 } from "@metier/skills";
 import type { TreeFile } from "@metier/versioning";
+import type { RecordedVerdict } from "../evidence/format.ts";
 import type { SkillPlace } from "../folders/places.ts";
-import { placeOf, type SkillState } from "../history/state.ts";
+import { placeOf, type SkillState, statusFor } from "../history/state.ts";
 
 /** Who changes the library, and how. */
 export interface Change {
@@ -48,6 +48,8 @@ export interface Intent {
   offered: { files: TreeFile[]; problems?: Finding[] };
   /** What the diff is against, if not the disk. */
   against?: readonly TreeFile[];
+  /** What a promotion rests on, for the evidence file. */
+  verdict?: RecordedVerdict;
   details?: Pick<VersionDetails, "restored" | "evidence" | "suppliedEvals" | "accepted">;
 }
 
@@ -65,14 +67,13 @@ export function intentOf({ action, author }: Change, edit: SkillEdit): Intent {
   const untouched = mayTouchEvals ? [] : state.files.filter(isEval);
   const content = contentDigest(offered);
   const isHandEdit = isWrite && author === "user";
-  const isAsOnDisk = state.present && (isHandEdit || content === state.content);
-  const ifUnknown = isAsOnDisk ? state.status : isHandEdit ? "promoted" : "trial";
+  const ifUnknown = !isHandEdit ? "trial" : state.present ? state.status : "promoted";
   return {
     state,
     skill,
     files: isWrite ? [...offered, ...untouched] : keepUsersEvals(offered, state),
     removed: false,
-    status: knownStatus(state.versions, content) ?? ifUnknown,
+    status: statusFor(state, content) ?? ifUnknown,
     lock: edit.lock ? { ...edit.lock, digest: content, accepted: undefined } : state.lock,
     offered: { files: offered, problems: edit.problems },
     details: isWrite ? {} : { suppliedEvals: evalDigests(offered) },

@@ -27,20 +27,18 @@ const timeline = () => import("./timeline.ts");
 const decisions = () => import("./decisions.ts");
 
 export function createChanges(context: ChangeContext): Changes {
-  const live = async (id: string, { scope }: Choice) => (await find()).findState(context, id, { scope });
-  const latest = async (id: string, { scope }: Choice) =>
-    (await find()).findState(context, id, { scope, undoing: true });
+  const stateOf = async (id: string, { scope }: Choice) => (await find()).findState(context, id, { scope });
   return {
     async history(id, options = {}) {
-      const state = await latest(id, options);
+      const state = await stateOf(id, options);
       return (await timeline()).historyOf(
         state,
         state.present ? await context.verdictOf(state.skill) : undefined,
       );
     },
-    diff: async (id, options = {}) => (await timeline()).diffOf(context, await latest(id, options), options),
+    diff: async (id, options = {}) => (await timeline()).diffOf(context, await stateOf(id, options), options),
     async files(id, options = {}) {
-      const state = await (options.version === undefined ? live : latest)(id, options);
+      const state = await stateOf(id, options);
       return (await timeline()).contentsOf(context, state, options.version);
     },
     async removed() {
@@ -49,12 +47,12 @@ export function createChanges(context: ChangeContext): Changes {
         .filter(({ head }) => head.details.removed)
         .map(({ skill: { id, path, scope }, head }) => ({ id, path, scope, removedAt: head.createdAt }));
     },
-    planEdit: async (id, edit) => (await decisions()).planEdit(context, await live(id, edit), edit),
+    planEdit: async (id, edit) => (await decisions()).planEdit(context, await stateOf(id, edit), edit),
     planPromote: async (id, options = {}) =>
-      (await decisions()).planPromote(context, await live(id, options), options),
+      (await decisions()).planPromote(context, await stateOf(id, options), options),
     planRevert: async (id, options = {}) =>
-      (await decisions()).planRevert(context, await latest(id, options), options),
+      (await decisions()).planRevert(context, await stateOf(id, options), options),
     planRemove: async (id, options = {}) =>
-      (await decisions()).planRemove(context, await live(id, options), options),
+      (await decisions()).planRemove(context, await stateOf(id, options), options),
   };
 }

@@ -1,5 +1,7 @@
 import type { VerdictMark } from "@metier/skills";
 import type { LibraryView } from "../discovery/view.ts";
+import type { RecordedVerdict } from "../evidence/format.ts";
+import type { Environment } from "../folders/folders.ts";
 import type { OwnScope, SkillPlace } from "../folders/places.ts";
 import type { StorageContext } from "../storage/storage.ts";
 
@@ -11,8 +13,11 @@ export interface PlanContext extends StorageContext {
 
 /** What it takes to plan a change to a skill that is named by its id. */
 export interface ChangeContext extends PlanContext {
+  /** For git. */
+  readonly env: Environment;
   read(): Promise<LibraryView>;
   /** Where a new skill of this id would be written. */
   writtenPlace(id: string, scope: OwnScope): SkillPlace;
   verdictOf(skill: SkillPlace): Promise<VerdictMark | undefined>;
+  recordOf(skill: SkillPlace): Promise<RecordedVerdict | undefined>;
 }

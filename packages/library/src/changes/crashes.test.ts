@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -10,13 +10,15 @@ import { hasProgram, treeAt, writeFiles } from "@metier/testkit";
 import { build } from "esbuild";
 import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { checkHistory } from "../history/check.ts";
 import { setUp } from "../library.fixture.ts";
 import type { Job } from "./worker.fixture.ts";
 
 type User = ReturnType<typeof setUp>;
 
 const NOBODY = 65_534;
-const KILLS_EACH = 50;
+const KILLS = Number(process.env.KILLS ?? 200);
+const KILLS_EACH = KILLS / 4;
 const folder = mkdtempSync(join(tmpdir(), "metier-worker-"));
 const worker = join(folder, "worker.mjs");
 
@@ -85,7 +87,9 @@ async function killRepeatedly(user: User, action: Job["action"]): Promise<number
     lengths.push(await work(user, { action, texts: [text] }));
     states.push(treeAt(user.project));
   }
-  expect(states[0]).not.toEqual(states[1]);
+  const evidenceIn = (state) =>
+    Object.entries(state).filter(([path]) => path.startsWith(".metier/evidence/"));
+  expect(evidenceIn(states[0])).not.toEqual(evidenceIn(states[1]));
   const shares = fc.sample(fc.noBias(fc.nat(999)), KILLS_EACH * 10).map((share) => share / 1000);
   let [at, kills, torn] = [1, 0, 0];
 
@@ -114,8 +118,8 @@ async function killRepeatedly(user: User, action: Job["action"]): Promise<number
   return torn;
 }
 
-test("200 kills leave the old or the new skill whole at the next start, as history says", {
-  timeout: 600_000,
+test("kills leave the old or the new skill and evidence file whole at the next start, as history says", {
+  timeout: KILLS * 6_000,
 }, async () => {
   const [writing, installing, reverting, withdrawing] = [setUp(), setUp(), setUp(), setUp()];
   await work(writing, { action: "write", texts: ["b"] });
@@ -150,6 +154,39 @@ test("recovery keeps what a person wrote after the kill", async () => {
     "3.md": "a",
   });
 });
+
+test("a change that was killed is undone in a project that has since been renamed, whichever is opened first", async () => {
+  const user = setUp();
+  await work(user, { action: "write", texts: ["a", "b"] });
+  const { calls } = await work(user, { action: "write", texts: ["a"] });
+  const before = treeAt(user.project);
+  await work(user, { action: "write", texts: ["b"], dieAt: calls - 4 });
+  const moved = join(user.home, "moved");
+  renameSync(user.project, moved);
+  expect(treeAt(moved)).not.toEqual(before);
+  mkdirSync(user.project);
+  await user.open().write("In a new project at the old path.");
+  const there = user.open({ cwd: moved });
+  expect([await there.isTrial(), treeAt(moved), there.warnings]).toEqual([true, before, []]);
+});
+
+test.each(["", '{"v":1,"receipt":{"key":"proj', "null"])(
+  "a torn journal is named, with the way out: %j",
+  async (text) => {
+    const { home, write, context, warnings } = setUp();
+    const journal = join(home, ".metier/journal");
+    writeFiles(journal, { "journal.json": text });
+    const problem = {
+      code: "damaged-journal",
+      message: expect.stringMatching(/journal\.json is damaged.*delete .*journal\.$/),
+    };
+    await expect(write("One.")).rejects.toMatchObject(problem);
+    expect([await checkHistory(context), warnings.length > 0]).toMatchObject([[problem], true]);
+    rmSync(journal, { recursive: true });
+    await write("One.");
+    expect(await checkHistory(context)).toEqual([]);
+  },
+);
 
 describe("a change that cannot be written says why, and changes nothing", () => {
   async function installed() {

@@ -4,9 +4,7 @@ import {
   isEval,
   isWithin,
   keepUsersEvals,
-  knownStatus,
   parseSkillFile,
-  revertTarget,
   type SkillVersion,
   type VerdictMark,
 } from "@metier/skills";
@@ -15,11 +13,14 @@ import { type Intent, intentOf, removalOf, stalePlan, withFiles } from "../apply
 import { unlinkedBy } from "../apply/skill-writes.ts";
 import { installScopeOf, locationOf, type SkillPlace } from "../folders/places.ts";
 import { acceptances } from "../history/acceptance.ts";
+import { baselineIn, withBaseline } from "../history/baseline.ts";
 import { differing } from "../history/diff.ts";
 import { readPins } from "../history/pins.ts";
-import { inspectSkill, readVersion, type SkillState } from "../history/state.ts";
+import { promotedContents } from "../history/standing.ts";
+import { inspectSkill, placeAt, readVersion, type SkillState, statusFor } from "../history/state.ts";
 import type { ChangeContext, PlanContext } from "./context.ts";
-import { goneSkills, placeAt } from "./find.ts";
+import { goneSkills } from "./find.ts";
+import { loadNotes } from "./load-notes.ts";
 import { planIntents } from "./plan.ts";
 import { versionOf } from "./timeline.ts";
 import type { ChangePlan } from "./types.ts";
@@ -42,9 +43,20 @@ export async function planPromote(
 ): Promise<ChangePlan> {
   const { skill, files, lock } = requirePresent(state);
   const evidence = (await context.verdictOf(skill)) ?? null;
+  const verdict = await context.recordOf(skill);
   const offered = { files: state.status === "trial" ? files.filter((file) => !isEval(file)) : [] };
   const details = { evidence, accepted: acceptedBefore(context, state, state.content) };
-  const intent: Intent = { state, skill, files, removed: false, status: "promoted", lock, offered, details };
+  const intent: Intent = {
+    state,
+    skill,
+    files,
+    removed: false,
+    status: "promoted",
+    lock,
+    offered,
+    verdict,
+    details,
+  };
   const view = await context.read();
   const trials = view.registry.childrenOf(skill.id).filter((member) => view.isTrial(member));
   const notes = [
@@ -56,21 +68,24 @@ export async function planPromote(
 
 export async function planRevert(
   context: ChangeContext,
-  state: SkillState,
+  seen: SkillState,
   { to, accept }: Acceptance & { to?: number },
 ): Promise<ChangePlan> {
+  const state = to === undefined ? await withBaseline(context, seen) : seen;
   const { id } = state.skill;
-  const target = to === undefined ? revertTarget(state.versions, state) : versionOf(state, to);
-  if (!target) throw nothingToRevert(state);
+  const target = to === undefined ? revertTarget(state) : versionOf(state, to);
   const proposal = { action: "revert", author: "user", accept } as const;
   if (target !== "absence" && !target.details.removed) {
     const summary = `Revert ${id} to version ${target.version}`;
-    const gone = state.present ? [] : await goneSkills(context, await context.read());
+    const view = await context.read();
+    const gone = state.present ? [] : await goneSkills(context, view);
     const members = gone.map(({ skill }) => skill).filter((skill) => isMember(skill, state.skill));
-    const notes = listed("Its removed members come back with a revert each", members);
-    return planIntents(context, { ...proposal, summary, notes }, [
-      await restorationOf(context, state, target),
-    ]);
+    const intent = await restorationOf(context, state, target);
+    const notes = [
+      ...loadNotes(context, view, intent),
+      ...listed("Its removed members come back with a revert each", members),
+    ];
+    return planIntents(context, { ...proposal, summary, notes }, [intent]);
   }
   const intent = removalOf(state, keepUsersEvals([], state));
   const summary = `Revert ${id} to before it existed${target === "absence" ? ": it has only ever been a trial" : ""}`;
@@ -93,7 +108,11 @@ export async function planRemove(
   return planIntents(context, { action: "remove", author: "user", notes }, intents);
 }
 
-export async function planEdit(context: PlanContext, state: SkillState, edit: HandEdit): Promise<ChangePlan> {
+export async function planEdit(
+  context: ChangeContext,
+  state: SkillState,
+  edit: HandEdit,
+): Promise<ChangePlan> {
   const { skill } = requirePresent(state);
   const files = withFiles(state.files, edit.files);
   const main = files.find(({ path }) => path === basename(skill.path));
@@ -103,12 +122,28 @@ export async function planEdit(context: PlanContext, state: SkillState, edit: Ha
   const change = { action: "write", author: "user" } as const;
   if (edit.basedOn !== undefined && edit.basedOn !== state.digest) throw stalePlan(state);
   const intent = intentOf(change, { state, files });
-  const notes = (parsed?.diagnostics ?? [])
+  const warnings = (parsed?.diagnostics ?? [])
     .filter(({ severity }) => severity === "warning")
     .map(({ line, message }) => `Warning, on line ${line} of ${basename(skill.path)}: ${message}`);
+  const notes = [...loadNotes(context, await context.read(), intent), ...warnings];
   return planIntents(context, { ...change, accept: edit.accept, summary: `Edit ${skill.id}`, notes }, [
     intent,
   ]);
+}
+
+/** Where a plain revert goes. */
+function revertTarget(state: SkillState): SkillVersion | "absence" {
+  const { skill, present, status, versions } = state;
+  const target =
+    baselineIn(state) ?? (present ? undefined : versions.findLast(({ details }) => !details.removed));
+  if (target) return target;
+  if (promotedContents(state, state).length > 0)
+    throw new MetierError(
+      "nothing-to-revert",
+      `The promoted text of ${skill.id} is neither in this machine's history nor in this clone's commits. In a shallow clone, run \`git fetch --unshallow\`. To take the skill away, use \`metier skill remove ${skill.id}\`.`,
+    );
+  if (present && status === "trial") return "absence";
+  throw nothingToRevert(state);
 }
 
 async function restorationOf(context: PlanContext, state: SkillState, target: SkillVersion): Promise<Intent> {
@@ -117,8 +152,7 @@ async function restorationOf(context: PlanContext, state: SkillState, target: Sk
   const files = keepUsersEvals(await readVersion(context, target), state);
   const arriving = new Set<TreeFile | undefined>(differing(state.files, files).map(({ after }) => after));
   // Going back to the content that is already there can only mean going back to its status.
-  const status =
-    content === state.content ? target.status : (knownStatus(state.versions, content) ?? target.status);
+  const status = content === state.content ? target.status : (statusFor(state, content) ?? target.status);
   return {
     state,
     skill: { ...placeAt(locationOf(state.skill), target), id, scope: state.skill.scope },

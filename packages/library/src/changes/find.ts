@@ -1,11 +1,10 @@
-import { join } from "node:path";
 import { MetierError } from "@metier/core";
 import { isWithin, type Scope, type Skill, type VersionSummary } from "@metier/skills";
 import { unknownSkill } from "../discovery/unknown-skill.ts";
 import type { LibraryView } from "../discovery/view.ts";
 import { installScopes, locationOf, normalId, type SkillPlace, userFolders } from "../folders/places.ts";
 import { readPins } from "../history/pins.ts";
-import { inspectSkill, type SkillState } from "../history/state.ts";
+import { inspectSkill, placeAt, type SkillState } from "../history/state.ts";
 import type { LibraryStorage, StorageContext } from "../storage/storage.ts";
 import type { ChangeContext } from "./context.ts";
 
@@ -36,35 +35,23 @@ export async function goneSkills(
     .sort((a, b) => b.head.createdAt.localeCompare(a.head.createdAt));
 }
 
-/** The skill that an id means. With `undoing`, one that was just removed beats the one that it used to shadow. */
+/** The skill that an id means: the one in use, else one that is hidden, gone or only pinned. `scope` names another. */
 export async function findState(
   context: ChangeContext,
   id: string,
-  { scope, undoing = false }: Choice & { undoing?: boolean } = {},
+  { scope }: Choice = {},
 ): Promise<SkillState> {
   const view = await context.read();
   const inScope = (skill: SkillPlace) => scope === undefined || skill.scope === scope;
-  const onDisk = skillsNamed(view, id).find(inScope);
-  if (onDisk && !undoing) return inspectSkill(context, onDisk);
   const isMeant = (skill: SkillPlace) => inScope(skill) && normalId(skill.id) === normalId(id);
-  const gone = (await goneSkills(context, view)).find(({ skill }) => isMeant(skill));
-  const onDiskSince = onDisk && (await latestVersions(context.storage)).get(locationOf(onDisk))?.createdAt;
-  const isJustRemoved = gone?.head.details.removed && gone.head.createdAt > (onDiskSince ?? "");
-  const pinned = () =>
+  const found =
+    skillsNamed(view, id).find(inScope) ??
+    (await goneSkills(context, view)).find(({ skill }) => isMeant(skill))?.skill ??
     installScopes(context)
       .flatMap((each) => readPins(context, each))
       .findLast(({ place }) => isMeant(place))?.place;
-  const found = isJustRemoved ? gone?.skill : (onDisk ?? gone?.skill ?? pinned());
   if (found) return inspectSkill(context, found);
   throw new MetierError("unknown-skill", unknownSkill(id, view.registry.all().filter(inScope)));
-}
-
-/** The place that a version describes. */
-export function placeAt(
-  location: string,
-  { details: { id, scope, shape, file } }: VersionSummary,
-): SkillPlace {
-  return { id, scope, shape, path: shape === "card" ? location : join(location, file) };
 }
 
 async function latestVersions(storage: LibraryStorage): Promise<Map<string, VersionSummary>> {

@@ -14,7 +14,12 @@ test("files, run bits, the lock entry and the link go and come back together", a
   const { planInstall, promote, revert, remove, project, context } = setUp();
   await (await planInstall("one", { "run.sh": "echo one", data: new Uint8Array([0, 255]) })).apply();
   await promote();
-  const first = treeAt(project);
+  // The evidence file goes on listing a trial that was reverted.
+  const skillFiles = () =>
+    Object.fromEntries(
+      Object.entries(treeAt(project)).filter(([path]) => !path.startsWith(".metier/evidence/")),
+    );
+  const first = skillFiles();
   expect(first).toMatchObject({
     ".claude/skills/notes": `-> ../../${FOLDER}`,
     [`${FOLDER}/run.sh`]: "*echo one",
@@ -26,13 +31,13 @@ test("files, run bits, the lock entry and the link go and come back together", a
   await (await planInstall("two", { "data/now-a-folder.txt": "two" }, { action: "update" })).apply();
   expect(readLock(context, "project").notes?.commit).toBe("two");
   await revert();
-  expect(treeAt(project)).toEqual(first);
+  expect(skillFiles()).toEqual(first);
 
   await remove();
   expect(readLock(context, "project")).toEqual({});
   expect(treeAt(join(project, ".claude/skills"))).toEqual({});
   await revert();
-  expect(treeAt(project)).toEqual(first);
+  expect(skillFiles()).toEqual(first);
 });
 
 test("the user's evals survive update and revert, and the source's follow the source", async () => {

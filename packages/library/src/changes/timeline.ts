@@ -2,7 +2,6 @@ import { isUtf8 } from "node:buffer";
 import { MetierError } from "@metier/core";
 import {
   type Author,
-  baselineVersion,
   type ChangeAction,
   type Scope,
   type SkillStatus,
@@ -11,9 +10,11 @@ import {
   type VerdictMark,
 } from "@metier/skills";
 import type { TreeFile } from "@metier/versioning";
+import { baselineIn, withBaseline } from "../history/baseline.ts";
 import { diffTrees, type FileChange } from "../history/diff.ts";
 import { readVersion, type SkillState, snapshotOf } from "../history/state.ts";
 import type { StorageContext } from "../storage/storage.ts";
+import type { ChangeContext } from "./context.ts";
 
 /** One entry of a skill's timeline. */
 export interface VersionInfo {
@@ -97,13 +98,13 @@ export function historyOf(state: SkillState, verdict: VerdictMark | undefined): 
 
 /** With no `from`, the disk is compared with its baseline, or else its last different state; a version with its parent. */
 export async function diffOf(
-  context: StorageContext,
-  state: SkillState,
+  context: ChangeContext,
+  seen: SkillState,
   range: { from?: number; to?: number },
 ): Promise<SkillDiff> {
-  const { skill, versions, content, digest } = state;
-  const earlier =
-    baselineVersion(versions, content) ?? versions.findLast(({ details }) => details.digest !== digest);
+  const state = (range.from ?? range.to) === undefined ? await withBaseline(context, seen) : seen;
+  const { skill, versions, digest } = state;
+  const earlier = baselineIn(state) ?? versions.findLast(({ details }) => details.digest !== digest);
   const { to, from = to === undefined ? (earlier?.version ?? 0) : Math.max(0, to - 1) } = range;
   const after = await filesAt(context, state, to);
   return {

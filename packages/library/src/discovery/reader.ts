@@ -3,7 +3,6 @@ import { setImmediate } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { messageOf } from "@metier/core";
 import {
-  type Diagnostic,
   type Skill,
   SkillLoader,
   SkillRegistry,
@@ -12,12 +11,14 @@ import {
   skillRoots,
 } from "@metier/skills";
 import { fileMetadataCache } from "@metier/store";
+import { openEvidence } from "../evidence/folder.ts";
 import type { Folders } from "../folders/folders.ts";
 import { screenProject } from "../gate/screen.ts";
 import { screeningCache } from "../gate/screenings.ts";
-import { trialsIn } from "../history/status.ts";
+import { readHistories, trialsIn } from "../history/status.ts";
 import type { StorageContext } from "../storage/storage.ts";
 import type { Warn } from "../warn.ts";
+import { renamedIds } from "./renamed.ts";
 import { createSearcher } from "./searcher.ts";
 import type { LibrarySettings } from "./settings.ts";
 import { type LibraryView, viewOf } from "./view.ts";
@@ -53,9 +54,7 @@ export function createReader(
   const isAccepted = async (skill: Skill) =>
     (await import("../history/acceptance.ts")).isAccepted(context, skill, false);
   let current: { options: object; loader: SkillLoader } | undefined;
-  let last:
-    | { discovery: StampedDiscovery; heldBack: Map<string, Diagnostic>; registry: SkillRegistry }
-    | undefined;
+  let last: { discovery: StampedDiscovery; findings: object; registry: SkillRegistry } | undefined;
   let next: Promise<LibraryView> | undefined;
 
   async function readNow(): Promise<LibraryView> {
@@ -72,15 +71,22 @@ export function createReader(
       current = { options, loader: new SkillLoader({ ...options, cache }) };
     const discovery = current.loader.discover();
     const heldBack = await screenProject(settings.trusted ? [] : discovery.skills, screenings, isAccepted);
-    if (last?.discovery !== discovery || !isDeepStrictEqual(last.heldBack, heldBack))
-      last = { discovery, heldBack, registry: new SkillRegistry(discovery, heldBack) };
+    const evidence = openEvidence(context);
+    const findings = { heldBack, evidence: evidence.problems() };
+    if (last?.discovery !== discovery || !isDeepStrictEqual(last.findings, findings)) {
+      const diagnostics = [...discovery.diagnostics, ...findings.evidence];
+      last = { discovery, findings, registry: new SkillRegistry({ ...discovery, diagnostics }, heldBack) };
+    }
     const { registry } = last;
+    const histories = await readHistories(context, warn);
+    const renamed = renamedIds(settings.disabled ?? [], registry, histories);
     return viewOf(registry, {
       roots,
-      settings,
+      renamed,
+      settings: { ...settings, disabled: settings.disabled?.map((id) => renamed.get(id) ?? id) },
       trusted: settings.trusted,
       tools: settings.tools,
-      trials: await trialsIn(storage, registry.all(), warn),
+      trials: trialsIn(context, registry.all(), histories, evidence),
       search: (skills, query, more) => searcher.search(skills, query, { ...more, stamps: discovery.stamps }),
     });
   }

@@ -17,6 +17,8 @@ export interface LibraryView {
   /** The folders that were searched, in order of precedence. */
   roots: SkillRoot[];
   settings: LibrarySettings;
+  /** Today's id of each skill that the user's settings disable under an earlier one. */
+  renamed?: ReadonlyMap<string, string>;
   /** Whether the user trusts the project. */
   trusted: boolean;
   isEnabled(skill: Skill): boolean;
@@ -38,6 +40,7 @@ export interface LibraryView {
 export interface ViewOptions {
   roots?: SkillRoot[];
   settings?: LibrarySettings;
+  renamed?: LibraryView["renamed"];
   trusted?: boolean;
   /** The paths of the skills that are trials. */
   trials?: ReadonlySet<string>;
@@ -71,6 +74,7 @@ export function viewOf(registry: SkillRegistry, options: ViewOptions = {}): Libr
     registry,
     roots,
     settings,
+    renamed: options.renamed,
     trusted,
     isEnabled,
     isTrial,

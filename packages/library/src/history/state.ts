@@ -3,23 +3,27 @@ import { MetierError } from "@metier/core";
 import {
   contentDigest,
   type Finding,
+  knownStatus,
   type LockEntry,
   readSkillFiles,
   type SkillStatus,
   type SkillVersion,
   skillDigest,
-  statusOnDisk,
   type VersionDetails,
+  type VersionSummary,
 } from "@metier/skills";
 import { type Draft, isSameTree, manifestOf, readTree, type TreeFile } from "@metier/versioning";
+import { type EvidenceFile, openEvidence } from "../evidence/folder.ts";
 import type { Folders } from "../folders/folders.ts";
-import type { SkillPlace } from "../folders/places.ts";
+import { folderIdOf } from "../folders/identity.ts";
+import { locationOf, type SkillPlace } from "../folders/places.ts";
 import type { History } from "../storage/history.ts";
 import type { StorageContext } from "../storage/storage.ts";
 import { isSameEntry } from "./lock-file.ts";
 import { pinAt } from "./pins.ts";
+import { statusOf } from "./standing.ts";
 
-/** A place as the disk, history and the lock file had it at one moment. */
+/** A place as the disk, history, the lock file and the evidence file had it at one moment. */
 export interface SkillState {
   skill: SkillPlace;
   /** The key that its versions are stored under. */
@@ -34,6 +38,9 @@ export interface SkillState {
   status: SkillStatus;
   versions: SkillVersion[];
   lock?: LockEntry;
+  evidence?: EvidenceFile;
+  /** The id of the project's folder, for a skill that can have an evidence file. */
+  checkout?: string;
 }
 
 /** A skill as it is now, never in the middle of a change. It records nothing, and throws where no history is kept. */
@@ -66,7 +73,14 @@ export async function readState(folders: Folders, history: History, skill: Skill
   const key = history.keyOf(place);
   const versions = await history.read(key);
   const content = contentDigest(files);
+  const [location, evidenceFolder] = [locationOf(place), openEvidence(folders)];
+  const known = {
+    versions,
+    evidence: evidenceFolder.find(location, found && (() => content)),
+    checkout: evidenceFolder.placeOf(location) && folderIdOf(folders),
+  };
   return {
+    ...known,
     skill: found ?? place,
     key,
     present: found !== undefined,
@@ -74,10 +88,15 @@ export async function readState(folders: Folders, history: History, skill: Skill
     problems: found ? problems : problems.filter(({ severity }) => severity === "block"),
     digest: skillDigest(files),
     content,
-    status: found ? statusOnDisk(versions, () => content) : (versions.at(-1)?.status ?? "promoted"),
-    versions,
+    status: found ? statusOf(known, () => content) : (versions.at(-1)?.status ?? "promoted"),
     lock: pin?.entry,
   };
+}
+
+/** The status that this content has at a place, if it is on disk or was ever given one. */
+export function statusFor(state: SkillState, content: string): SkillStatus | undefined {
+  if (state.present && content === state.content) return state.status;
+  return state.evidence?.contents.get(content) ?? knownStatus(state.versions, content);
 }
 
 /** The place as these files would make it, with its Markdown file in their letter case. Undefined if they have none. */
@@ -92,15 +111,24 @@ export function placeOf(
   return main && { id, path: join(dirname(path), main.path), scope, shape };
 }
 
+/** The place that a version describes. */
+export function placeAt(
+  location: string,
+  { details: { id, scope, shape, file } }: VersionSummary,
+): SkillPlace {
+  return { id, scope, shape, path: shape === "card" ? location : join(location, file) };
+}
+
 /** The version that records the disk as the user's, if history's latest does not have it already. */
 export function snapshotOf(state: SkillState): Draft<VersionDetails> | undefined {
-  const { skill, key, present, files, status, versions, lock } = state;
+  const { skill, key, present, files, status, versions, lock, checkout } = state;
   const head = versions.at(-1);
   const isRecorded = head
     ? isSameTree(head.manifest, manifestOf(files)) && (!present || isSameEntry(head.details.lock, lock))
     : files.length === 0;
   if (isRecorded) return undefined;
-  const details = { ...detailsOf(skill, files, !present), action: "edit" as const, lock };
+  const shared = (present && state.evidence && true) || undefined;
+  const details = { ...detailsOf(skill, files, !present), action: "edit", lock, checkout, shared } as const;
   return { key, parent: head?.version ?? null, author: "user", status, details, files };
 }
 

@@ -1,13 +1,11 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { isWithin } from "@metier/skills";
-import { placeAt } from "../changes/find.ts";
 import type { Folders } from "../folders/folders.ts";
 import type { OwnScope } from "../folders/places.ts";
 import { agentSkills, locationOf } from "../folders/places.ts";
 import { fixtureTest, type Pin, readPins } from "../history/pins.ts";
-import type { SkillState } from "../history/state.ts";
-import { inspectSkill } from "../history/state.ts";
+import { inspectSkill, placeAt, type SkillState } from "../history/state.ts";
 import type { StorageContext } from "../storage/storage.ts";
 import { withoutCredentials } from "./credentials.ts";
 import type { InstalledSkill } from "./types.ts";

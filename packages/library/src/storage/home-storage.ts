@@ -1,16 +1,9 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isSkillVersion } from "@metier/skills";
-import {
-  lazyDatabase,
-  projectOf,
-  type Receipt,
-  recoverJournal,
-  sqliteStorage,
-  withLock,
-} from "@metier/store";
+import { lazyDatabase, projectOf, type Receipt, sqliteStorage, withLock } from "@metier/store";
 import { databaseFile, type Folders } from "../folders/folders.ts";
 import { type History, historyOver } from "./history.ts";
+import { journalsOf } from "./journals.ts";
 import { checkoutAt, markWrites } from "./project-id.ts";
 import type { LibraryStorage } from "./storage.ts";
 
@@ -18,7 +11,7 @@ import type { LibraryStorage } from "./storage.ts";
 export function homeStorage(folders: Required<Folders>): LibraryStorage {
   const { metier } = folders.home;
   const database = lazyDatabase(databaseFile(folders.home));
-  const journal = join(metier, "journal");
+  const journals = journalsOf(folders);
 
   /** With `create`, a project that history has never met is entered in it. */
   async function openHistory(options: { create: boolean }): Promise<History> {
@@ -38,14 +31,14 @@ export function homeStorage(folders: Required<Folders>): LibraryStorage {
       const isCommitted = async ({ key, change }: Receipt) =>
         (await versions.read(key)).filter(isSkillVersion).some(({ details }) => details.change === change);
       const recoverAndWork = async () => {
-        await recoverJournal(journal, isCommitted);
+        await journals.recover(isCommitted);
         return work(await openHistory({ create: true }));
       };
       return withLock(join(metier, "changes.lock"), recoverAndWork, signal);
     },
-    journalFolder: () => journal,
+    journalFolder: () => journals.folder,
     async recover() {
-      if (existsSync(journal)) await storage.withLock(async () => {});
+      if (journals.isWaiting()) await storage.withLock(async () => {});
     },
     close: database.close,
   };

@@ -66,7 +66,7 @@ export function textChecker(pageSize: number, servers: readonly string[]): (skil
 }
 
 /** The ids in the settings that name no skill. */
-export function checkSettings(config: SettingsStore, { registry }: LibraryView): Problem[] {
+export function checkSettings(config: SettingsStore, { registry, renamed }: LibraryView): Problem[] {
   return (["project", "user"] as const).flatMap((scope) =>
     (["pinned", "disabled"] as const).flatMap((key) =>
       (config.layer(scope).skills?.[key] ?? [])
@@ -76,7 +76,7 @@ export function checkSettings(config: SettingsStore, { registry }: LibraryView):
           // The user's settings serve every project, and the skill may be in another.
           severity: scope === "user" ? "info" : "warning",
           path: config.files[scope] ?? "",
-          message: `skills.${key} names "${id}", and there is no such skill here. Correct it, or take it out.`,
+          message: `skills.${key} names "${id}", ${renamed?.has(id) ? `which is now called ${renamed.get(id)}` : "and there is no such skill here"}. Correct it, or take it out.`,
         })),
     ),
   );

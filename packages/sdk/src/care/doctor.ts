@@ -57,6 +57,7 @@ export async function checkLibrary(
   const checkText = textChecker(context.settings.skills.pageSize, Object.keys(context.settings.mcpServers));
   const found: Problem[] = [
     ...readInstructions(context).diagnostics,
+    ...(await context.library.records.check()),
     ...fromDiscovery(library),
     ...checkSettings(context.config, library),
   ];

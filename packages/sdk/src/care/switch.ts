@@ -1,5 +1,5 @@
 import { MetierError } from "@metier/core";
-import { isDisabled, requireSkill } from "@metier/library";
+import { isDisabled, type LibraryView, requireSkill } from "@metier/library";
 import type { SettingsScope } from "../config/store.ts";
 import type { CareContext } from "./context.ts";
 
@@ -12,22 +12,26 @@ export interface Switched {
 }
 
 export async function disable(context: CareContext, id: string, scope?: SettingsScope): Promise<Switched> {
-  const { registry } = await context.library.read();
+  const view = await context.library.read();
+  const { registry } = view;
   const skill = requireSkill(registry, id);
   const target = scope ?? (skill.scope === "project" ? "project" : "user");
   const files = await editDisabled(context, target, (ids) =>
-    ids.some((each) => registry.get(each) === skill) ? ids : [...ids, skill.id],
+    ids.some((each) => registry.get(idNow(view, each)) === skill) ? ids : [...ids, skill.id],
   );
   return { id: skill.id, enabled: false, files };
 }
 
 export async function enable(context: CareContext, id: string): Promise<Switched> {
-  const { registry } = await context.library.read();
+  const view = await context.library.read();
+  const { registry } = view;
   const { disabled } = context.settings.skills;
   // The settings may still name a skill that is gone, and this is the way to take it out of them.
-  const skill = disabled.includes(id) ? registry.get(id) : requireSkill(registry, id);
-  const namesIt = (each: string): boolean => each === id || (!!skill && registry.get(each) === skill);
-  const above = skill && disabled.find((each) => !namesIt(each) && isDisabled([each], registry)(skill));
+  const skill = disabled.includes(id) ? registry.get(idNow(view, id)) : requireSkill(registry, id);
+  const namesIt = (each: string): boolean =>
+    each === id || (!!skill && registry.get(idNow(view, each)) === skill);
+  const above =
+    skill && disabled.find((each) => !namesIt(each) && isDisabled([idNow(view, each)], registry)(skill));
   if (above)
     throw new MetierError(
       "disabled-parent",
@@ -39,6 +43,10 @@ export async function enable(context: CareContext, id: string): Promise<Switched
   if (context.settings.skills.disabled.some(namesIt))
     throw new MetierError("disabled-by-host", `The host's own settings disable ${id}. Change it there.`);
   return { id: skill?.id ?? id, enabled: true, files };
+}
+
+function idNow({ renamed }: LibraryView, id: string): string {
+  return renamed?.get(id) ?? id;
 }
 
 async function editDisabled(

@@ -31,8 +31,8 @@ export function setUp(files = {}) {
       },
       revert: async (to, id = "notes") => (await library.changes.planRevert(id, { to })).apply(),
       remove: async (id = "notes") => (await library.changes.planRemove(id)).apply(),
-      timeline: async (id = "notes") =>
-        (await library.changes.history(id)).versions.map(
+      timeline: async (id = "notes", choice = {}) =>
+        (await library.changes.history(id, choice)).versions.map(
           ({ author, action, status, removed }) => `${author} ${action} ${removed ? "gone" : status}`,
         ),
       async isTrial(id = "notes") {

@@ -112,7 +112,7 @@ test("a shadow starts as a copy, and reverting it uncovers the untouched origina
     scope: "user",
     description: "Use for notes.",
   });
-  expect(await timeline()).toEqual(["agent write trial", "user revert gone"]);
+  expect(await timeline("notes", { scope: "project" })).toEqual(["agent write trial", "user revert gone"]);
 });
 
 test.each([

@@ -12,6 +12,8 @@ const TEMPORARY_NAME = ".metier-arriving";
 export interface Receipt {
   key: string;
   change: string;
+  /** The project that it writes to, by which recovery finds that folder again after a move. */
+  project?: { path: string; folder: string };
 }
 
 interface Journal {
@@ -44,21 +46,48 @@ export async function writeJournalled<T>(
   return result;
 }
 
-/** Undoes the change that a dead process left in `folder`, unless it was committed. Safe to interrupt and repeat. */
+/**
+ * Undoes the change that a dead process left in `folder`, unless it was committed. Safe to interrupt and repeat.
+ * `relocate` gives today's place of a path that has moved since.
+ */
 export async function recoverJournal(
   folder: string,
   isCommitted: (receipt: Receipt) => Promise<boolean>,
+  relocate: (path: string) => string = (path) => path,
 ): Promise<void> {
-  const file = join(folder, JOURNAL);
-  if (fs.existsSync(file)) {
-    const journal: Journal = JSON.parse(fs.readFileSync(file, "utf8"));
-    if (journal.v !== 1)
-      throw new StoreError("newer-format", `${file} was left by a newer Metier. Run that one.`);
-    if (!(await isCommitted(journal.receipt)))
-      for (const [index, step] of [...journal.steps.entries()].reverse())
-        withStoreErrors(step.path, () => undo(step, join(folder, `${index}.old`)));
-  }
+  const journal = readJournal(folder);
+  if (journal && !(await isCommitted(journal.receipt)))
+    for (const [index, step] of [...journal.steps.entries()].reverse()) {
+      const path = relocate(step.path);
+      withStoreErrors(path, () => undo({ ...step, path }, join(folder, `${index}.old`)));
+    }
   discard(folder);
+}
+
+/** The receipt of the change that waits in `folder`, if one does. */
+export function readReceipt(folder: string): Receipt | undefined {
+  return readJournal(folder)?.receipt;
+}
+
+function readJournal(folder: string): Journal | undefined {
+  const file = join(folder, JOURNAL);
+  if (!fs.existsSync(file)) return undefined;
+  const journal = parseJournal(fs.readFileSync(file, "utf8"));
+  if (journal && journal.v > 1)
+    throw new StoreError("newer-format", `${file} was left by a newer Metier. Run that one.`);
+  if (journal?.receipt && Array.isArray(journal.steps)) return journal;
+  throw new StoreError(
+    "damaged-journal",
+    `${file} is damaged, so the change that it records cannot be undone, and no other can be made. Look over the skill that you last changed: its earlier files are the *.old beside that one. Then delete ${folder}.`,
+  );
+}
+
+function parseJournal(text: string): Journal | undefined {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
 }
 
 function stage(folder: string, journal: Journal, writes: readonly FileWrite[]): void {

@@ -65,7 +65,7 @@ function isStillThere(row: Row): boolean {
 }
 
 /** Identifies a folder by inode number and creation time, since inode numbers alone are reused. */
-function inodeOf(path: string): string | null {
+export function inodeOf(path: string): string | null {
   try {
     const { ino, birthtimeNs } = statSync(path, { bigint: true });
     return birthtimeNs > 0n ? `${ino}:${birthtimeNs}` : null;

@@ -1,0 +1,203 @@
+import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { openDatabase } from "@metier/store";
+import { scratchFolder, skillText, treeAt, writeFiles } from "@metier/testkit";
+import { expect, onTestFinished, test } from "vitest";
+import { readLock } from "../history/lock-file.ts";
+import { OVERRIDE } from "../library.fixture.ts";
+import { openLibrary } from "../library.ts";
+import { setUpTeam } from "../team.fixture.ts";
+
+const VERDICT = {
+  id: "v1",
+  content: "a",
+  baseline: null,
+  cases: "c",
+  recommendation: "promote",
+  createdAt: "2026-01-01",
+};
+
+test("a trial is a trial in a teammate's clone, and their promotion comes back", async () => {
+  const { main, clone } = setUpTeam({});
+  await main.write("One.");
+  main.commit();
+  const theirs = clone();
+  expect(await theirs.isTrial()).toBe(true);
+  await theirs.promote();
+  theirs.commit();
+  main.git("pull", theirs.root);
+  expect(await main.isTrial()).toBe(false);
+});
+
+test("status goes with the branch, whichever was used last", async () => {
+  const { main } = setUpTeam();
+  main.git("switch", "--create", "idea");
+  await main.write("Trial.");
+  main.commit();
+  main.git("switch", "-");
+  await main.load();
+  main.git("switch", "idea");
+  main.edit("Trial, mended.");
+  expect(await main.isTrial()).toBe(true);
+  await main.load();
+  main.commit();
+  main.git("switch", "-");
+  main.edit("First, mended.");
+  expect(await main.isTrial()).toBe(false);
+});
+
+test("revert takes no experiment from a worktree", async () => {
+  const { main, worktree } = setUpTeam();
+  await main.write("Trial.");
+  const tree = worktree();
+  tree.edit("Experiment.");
+  await tree.load();
+  await main.revert();
+  expect([main.body(), await main.isTrial(), await tree.isTrial()]).toEqual(["First.", false, false]);
+});
+
+test("a fresh clone finds the promoted text and its pin in git; a shallow one says what it lacks", async () => {
+  const { main, clone } = setUpTeam({});
+  await (await main.planInstall("one")).apply();
+  await main.promote();
+  main.commit();
+  await (await main.planInstall("two", {}, { action: "update" })).apply();
+  main.commit();
+  await expect(clone("--depth=1").revert()).rejects.toThrow("git fetch --unshallow");
+  const theirs = clone();
+  expect((await theirs.changes.diff("notes")).files[0].patch).toMatch(/-one\n\+two/);
+  await theirs.revert();
+  expect([readLock(theirs.context, "project").notes.commit, await theirs.isTrial()]).toEqual(["one", false]);
+});
+
+test("branches that touch different skills merge; a conflict over one is named, and means trial until a person decides", async () => {
+  const { main, clone } = setUpTeam();
+  const theirs = clone();
+  for (const [each, name] of [
+    [main, "a"],
+    [theirs, "b"],
+  ]) {
+    await each.write("Own.", { name });
+    each.commit();
+  }
+  main.git("pull", "--no-rebase", "--no-edit", theirs.root);
+  theirs.git("pull");
+  for (const [each, body] of [
+    [main, "Mine."],
+    [theirs, "Theirs."],
+  ]) {
+    await each.write(body);
+    await each.promote();
+    each.commit();
+  }
+  expect(() => main.git("pull", "--no-rebase", theirs.root)).toThrow();
+  main.git("checkout", "--ours", ".metier/skills");
+  const problems = async () => (await main.context.read()).registry.diagnostics;
+  expect(await problems()).toMatchObject([
+    { code: "evidence-conflict", path: expect.stringMatching(/evidence.notes\./) },
+  ]);
+  expect(await main.isTrial()).toBe(true);
+  await main.promote();
+  expect([await main.isTrial(), await problems()]).toEqual([false, []]);
+});
+
+test.each([
+  ["{ half", "evidence-unreadable"],
+  ['{ "version": 2 }', "evidence-newer"],
+])("a file that cannot be read means trial, and is not written over: %s", async (text, code) => {
+  const { main } = setUpTeam();
+  await main.write("Two.");
+  await main.promote();
+  writeFileSync(main.evidenceFiles()[0], text);
+  expect(await main.isTrial()).toBe(true);
+  await expect(main.promote()).rejects.toMatchObject({ code });
+  expect(readFileSync(main.evidenceFiles()[0], "utf8")).toBe(text);
+});
+
+test("a promotion in the file does not accept what the gate blocks", async () => {
+  const { main, clone } = setUpTeam();
+  const files = { "SKILL.md": skillText("notes", "For notes.", OVERRIDE) };
+  const { digest } = await main.changes.planEdit("notes", { files });
+  await (await main.changes.planEdit("notes", { files, accept: [digest] })).apply();
+  main.commit();
+  expect(readFileSync(main.evidenceFiles()[0], "utf8")).not.toContain("trial");
+  expect((await clone().context.read()).registry.get("notes")).toBeUndefined();
+});
+
+test("a trial that history alone knows stays one, and reaches its file with the next change", async () => {
+  const { user, main, clone } = setUpTeam();
+  await main.write("Trial.");
+  rmSync(join(main.root, ".metier/evidence"), { recursive: true });
+  const database = await openDatabase(join(user.home, ".metier/metier.db"));
+  database.exec("UPDATE versions SET details = json_remove(details, '$.shared', '$.checkout')");
+  database.close();
+  main.edit("Trial, mended.");
+  await main.write("Other.", { name: "other" });
+  main.commit();
+  const theirs = clone();
+  expect(await theirs.isTrial()).toBe(true);
+  await theirs.revert();
+  expect(theirs.body()).toBe("First.");
+});
+
+test("a trial that is moved to another skills folder takes its evidence along", async () => {
+  const { main, clone } = setUpTeam({});
+  await main.write("One.");
+  main.commit();
+  mkdirSync(join(main.root, ".claude"));
+  main.git("mv", ".metier/skills", ".claude/skills");
+  main.commit();
+  const theirs = clone();
+  expect(await theirs.isTrial()).toBe(true);
+  await theirs.promote();
+  expect(theirs.evidenceFiles().map((path) => JSON.parse(readFileSync(path, "utf8")).skill)).toEqual([
+    ".claude/skills/notes",
+  ]);
+});
+
+test("verdicts are recorded on request and with a promotion, with no secret, and only for the project's skills", async () => {
+  const { user, main } = setUpTeam();
+  await main.write("Two.");
+  await main.write("Mine.", { name: "mine", scope: "user" });
+  const library = openLibrary({
+    cwd: main.root,
+    env: user.env,
+    recordOf: async () => ({ ...VERDICT, id: "v2" }),
+  });
+  onTestFinished(library.close);
+  const { registry } = await library.read();
+  const path = await library.records.addVerdict(registry.get("notes"), {
+    ...VERDICT,
+    model: "token=zq81LmPx03Vb",
+  });
+  expect(await main.isTrial()).toBe(true);
+  await (await library.changes.planPromote("notes")).apply();
+  expect(await library.records.recordedVerdicts(registry.get("notes"))).toMatchObject({
+    path,
+    verdicts: [{ id: "v1", model: "token=[masked]" }, { id: "v2" }],
+  });
+  await expect(library.records.addVerdict(registry.get("mine"), VERDICT)).rejects.toMatchObject({
+    code: "not-shared",
+  });
+  expect([main.evidenceFiles(), readFileSync(path, "utf8").includes(user.home)]).toEqual([[path], false]);
+});
+
+test("nothing is written through an evidence folder that links out of the project", async () => {
+  const { main } = setUpTeam();
+  const outside = scratchFolder();
+  symlinkSync(outside, join(main.root, ".metier/evidence"));
+  await main.write("Two.");
+  expect([treeAt(outside), await main.isTrial()]).toEqual([{}, true]);
+});
+
+test("an id means the skill in use; the removed one that hid it is named by its scope", async () => {
+  const { user, main } = setUpTeam();
+  writeFiles(user.home, { ".claude/skills/notes/SKILL.md": skillText("notes") });
+  await main.remove();
+  expect(await main.changes.history("notes")).toMatchObject({ scope: "user", versions: [] });
+  await expect(main.revert()).rejects.toMatchObject({ code: "nothing-to-revert" });
+  const plan = await main.changes.planRevert("notes", { scope: "project" });
+  expect(plan.preview.blocks[0].text).toContain(
+    "There is already a notes at ~/.claude/skills/notes/SKILL.md",
+  );
+});
