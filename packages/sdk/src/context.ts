@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { Model } from "@metier/core";
+import { type Model, messageOf } from "@metier/core";
 import {
   type Environment,
   type Folders,
@@ -102,8 +102,13 @@ export function createContext(options: RuntimeOptions = {}): Context {
     },
     async verdictsOf(skills, view) {
       const { verdicts } = storage;
-      if (!(await verdicts.existing())?.entries().length) return new Map();
-      return (await import("@metier/verify")).latestVerdicts({ library, verdicts }, skills, view);
+      try {
+        if (!(await verdicts.existing())?.entries().length) return new Map();
+        return await (await import("@metier/verify")).latestVerdicts({ library, verdicts }, skills, view);
+      } catch (error) {
+        warn(`Verdicts are not shown, since they cannot be read: ${messageOf(error)}`, "unreadable-verdicts");
+        return new Map();
+      }
     },
     async close() {
       await lifetime.close();

@@ -17,6 +17,9 @@ export class Conversation {
   tokenRatio = 1;
   #messages: Message[] = [];
   #unanswered: ToolCall[] = [];
+  #entries = 0;
+  /** The size of the log when this conversation last let go of it. */
+  #size = 0;
   readonly #store: SessionStore;
   readonly #project: string;
 
@@ -39,6 +42,26 @@ export class Conversation {
   /** What the model sees. */
   get messages(): readonly Message[] {
     return this.#messages;
+  }
+
+  /**
+   * Keeps other processes from this session until the returned function is called, or throws `busy`. What they have
+   * added meanwhile is read first, so that the log stays one conversation.
+   */
+  async lock(): Promise<() => void> {
+    const lock = this.#store.lock?.(this.id);
+    if (!lock) return () => {};
+    try {
+      const log = lock.size() === this.#size ? [] : await this.#store.read(this.id);
+      for (const entry of log.slice(this.#entries)) this.#apply(entry);
+    } catch (error) {
+      lock.release();
+      throw error;
+    }
+    return () => {
+      this.#size = lock.size();
+      lock.release();
+    };
   }
 
   async append(message: Message): Promise<void> {
@@ -70,6 +93,7 @@ export class Conversation {
   }
 
   #apply(entry: SessionEntry): void {
+    this.#entries++;
     if (entry.type === "message") {
       this.transcript.push(entry.message);
       this.#push(entry.message);

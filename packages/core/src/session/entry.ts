@@ -12,6 +12,8 @@ export interface SessionHeader {
   /** The start of its first message. */
   title: string;
   createdAt: string;
+  /** What its project's folder is known by after a move. */
+  checkout?: { folder?: string; origin: string | null };
 }
 
 /** One line of a session's log. A compaction replaces the context; the messages before it stay in the log. */
@@ -29,6 +31,8 @@ export interface SessionStore {
   read(id: string): Promise<SessionEntry[]>;
   /** The most recently used first. */
   list(): Promise<SessionSummary[]>;
+  /** Keeps other writers from a session until `release`, or throws `busy`. `size` grows with every entry. */
+  lock?(id: string): { size(): number; release(): void };
 }
 
 /** A session in a list. */
@@ -76,6 +80,7 @@ export function entrySchema(): z.ZodType<SessionEntry> {
       project: text,
       title: text,
       createdAt: text,
+      checkout: z.object({ folder: text.optional(), origin: text.nullable() }).optional(),
     }),
     z.object({ type: z.literal("message"), at: text, message }),
     z.object({ type: z.literal("subagent"), at: text, callId: text, message }),

@@ -1,6 +1,15 @@
-import { appendFileSync, closeSync, existsSync, fstatSync, mkdirSync, openSync, readSync } from "node:fs";
+import {
+  appendFileSync,
+  closeSync,
+  existsSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readSync,
+  statSync,
+} from "node:fs";
 import { open, readdir, readFile } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type * as z from "zod";
 import { MetierError, messageOf } from "../error.ts";
 import {
@@ -10,6 +19,7 @@ import {
   type SessionStore,
   type SessionSummary,
 } from "./entry.ts";
+import { takeLock } from "./lock-file.ts";
 
 const SESSION_ID = /^[\w-]+$/;
 const HEADER_BYTES = 8_192;
@@ -25,8 +35,11 @@ export function fileSessionStore(
   };
   return {
     async append(id, entry) {
-      mkdirSync(folder, { recursive: true, mode: 0o700 });
-      appendLine(fileOf(id), JSON.stringify(entry));
+      writing(fileOf(id), (file) => appendLine(file, JSON.stringify(entry)));
+    },
+    lock(id) {
+      const release = writing(`${fileOf(id)}.lock`, takeLock);
+      return { size: () => statSync(fileOf(id), { throwIfNoEntry: false })?.size ?? 0, release };
     },
     async read(id) {
       const file = fileOf(id);
@@ -58,6 +71,18 @@ export function fileSessionStore(
       return summaries.sort((a, b) => b.updatedAt.localeCompare(a.updatedAt));
     },
   };
+}
+
+function writing<T>(file: string, write: (file: string) => T): T {
+  try {
+    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    return write(file);
+  } catch (cause) {
+    if (cause instanceof MetierError) throw cause;
+    throw new MetierError("unsaved-session", `The session cannot be saved in ${file}: ${messageOf(cause)}`, {
+      cause,
+    });
+  }
 }
 
 // A killed process can leave half a line, which must not swallow the next one.

@@ -1,7 +1,9 @@
-import { existsSync, mkdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { MetierError } from "@metier/core";
-import { projectKey } from "@metier/library";
+import { type Folders, folderIdOf, isSameFolder, originOf, projectKey } from "@metier/library";
+import { toStoreError } from "@metier/store";
+import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
 
 const FORMAT = 1;
@@ -13,20 +15,86 @@ export interface ProjectRecord {
   grants: string[];
 }
 
-export function recordFile(metierHome: string, projectRoot: string): string {
-  return join(metierHome, "projects", `${projectKey(projectRoot)}.json`);
+/** Version 0.1 wrote neither `folder` nor `origin`. */
+type StoredRecord = ProjectRecord & { folder?: string; origin?: string | null };
+
+/** One project's record. It holds for the same folder with the same origin, wherever that folder is moved. */
+export interface ProjectRecordFile {
+  read(): ProjectRecord;
+  write(record: ProjectRecord): void;
 }
 
-export function readRecord(file: string): ProjectRecord {
-  if (!existsSync(file)) return { grants: [] };
-  const schema = z.object({
-    version: z.literal(FORMAT),
-    trusted: z.string().optional(),
-    grants: z.array(z.string()),
-  });
+export function projectRecordFile(folders: Required<Folders>): ProjectRecordFile {
+  const { projectRoot: root, home } = folders;
+  const records = join(home.metier, "projects");
+  const file = join(records, `${projectKey(root)}.json`);
+  const identify = () => ({ folder: folderIdOf(folders), origin: originOf(root) });
+  let hasSearched = false;
+
+  function write({ trusted, grants }: ProjectRecord): void {
+    try {
+      mkdirSync(records, { recursive: true, mode: 0o700 });
+      writeFileAtomic.sync(
+        file,
+        `${JSON.stringify({ version: FORMAT, root, ...identify(), trusted, grants }, null, 2)}\n`,
+      );
+    } catch (error) {
+      throw toStoreError(error, file);
+    }
+  }
+
+  /** Binds a record to this folder at this path. Where the home cannot be written, it holds all the same. */
+  function adopt(record: ProjectRecord, from: string): void {
+    try {
+      write(record);
+      if (from !== file) rmSync(from);
+    } catch {
+      hasSearched = false;
+    }
+  }
+
+  function find(): { record: StoredRecord; from: string } | undefined {
+    if (!existsSync(records)) return undefined;
+    const { folder, origin } = identify();
+    const own = existsSync(file) ? readRecord(file) : undefined;
+    const hasSameOrigin = (record: StoredRecord) => record.origin === undefined || record.origin === origin;
+    if (own && hasSameOrigin(own) && (isSameFolder(own.folder, folder) ?? true))
+      return { record: own, from: file };
+    if (hasSearched || !folder) return undefined;
+    hasSearched = true;
+    const others = readdirSync(records).flatMap((name) =>
+      name.endsWith(".json") ? join(records, name) : [],
+    );
+    const from = others.find((other) => readFileSync(other, "utf8").includes(JSON.stringify(folder)));
+    const record = from && readRecord(from);
+    return record && hasSameOrigin(record) ? { record, from } : undefined;
+  }
+
+  return {
+    write,
+    read() {
+      const found = find();
+      if (!found) return { grants: [] };
+      const { folder, origin, ...record } = found.record;
+      if (found.from !== file || origin === undefined || folder !== folderIdOf(folders))
+        adopt(record, found.from);
+      return record;
+    },
+  };
+}
+
+function readRecord(file: string): StoredRecord {
+  const text = z.string();
+  const fields = {
+    folder: text.optional(),
+    origin: text.nullish(),
+    trusted: text.optional(),
+    grants: z.array(text),
+  };
   try {
-    const { trusted, grants } = schema.parse(JSON.parse(new TextDecoder().decode(readFileSync(file))));
-    return { trusted, grants };
+    const json = JSON.parse(new TextDecoder().decode(readFileSync(file)));
+    const { version: _version, ...record } = z.object({ version: z.literal(FORMAT), ...fields }).parse(json);
+    return record;
   } catch (cause) {
     throw new MetierError(
       "bad-project-record",
@@ -34,10 +102,4 @@ export function readRecord(file: string): ProjectRecord {
       { cause },
     );
   }
-}
-
-export async function writeRecord(file: string, root: string, record: ProjectRecord): Promise<void> {
-  const { default: writeFileAtomic } = await import("write-file-atomic");
-  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  writeFileAtomic.sync(file, `${JSON.stringify({ version: FORMAT, root, ...record }, null, 2)}\n`);
 }

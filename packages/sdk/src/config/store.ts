@@ -2,9 +2,10 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { MetierError } from "@metier/core";
 import type { Environment, Folders } from "@metier/library";
+import { toStoreError } from "@metier/store";
 import { environmentLayer, providerOverrides } from "./environment.ts";
 import { parseSettings, readSettingsText, writeSetting } from "./file.ts";
-import { type ProjectRecord, readRecord, recordFile, writeRecord } from "./project-record.ts";
+import { type ProjectRecord, type ProjectRecordFile, projectRecordFile } from "./project-record.ts";
 import type { PathBase } from "./schema.ts";
 import { DEFAULTS, overlay, type Settings, type SettingsLayer } from "./settings.ts";
 import { guardedSettings, harmlessPart, trustDigest } from "./trust.ts";
@@ -33,6 +34,7 @@ export class SettingsStore {
   readonly #flags: SettingsLayer;
   readonly #warn: (message: string, code: string) => void;
   readonly #parsed = new Map<SettingsScope, { text: string; layer: SettingsLayer }>();
+  readonly #record?: ProjectRecordFile;
   state: State;
 
   constructor(place: Place, flags: SettingsLayer, warn: (message: string, code: string) => void) {
@@ -40,6 +42,7 @@ export class SettingsStore {
     this.#flags = flags;
     this.#warn = warn;
     if (place.home) {
+      this.#record = projectRecordFile({ ...place, home: place.home });
       this.files.user = join(place.home.metier, "config.yaml");
       const project = join(place.projectRoot, ".metier", "config.yaml");
       if (project !== this.files.user) this.files.project = project;
@@ -52,7 +55,7 @@ export class SettingsStore {
     const [user, project] = [this.layer("user"), this.layer("project")];
     const below = overlay(DEFAULTS, user);
     const guarded = guardedSettings(project, below);
-    const record = this.#place.home ? readRecord(this.#recordFile()) : { grants: [] };
+    const record = this.#record?.read() ?? { grants: [] };
     const trust = !record.trusted
       ? "untrusted"
       : record.trusted === trustDigest(guarded)
@@ -77,15 +80,17 @@ export class SettingsStore {
   async write(scope: SettingsScope, key: string, value: unknown): Promise<string> {
     const file = this.files[scope] ?? this.files.user;
     if (!file) throw noHome();
-    await writeSetting(file, this.#base(scope), key.split("."), value);
+    await writeSetting(file, this.#base(scope), key.split("."), value).catch((error) => {
+      throw toStoreError(error, file);
+    });
     this.reload();
     return file;
   }
 
   async remember(change: (record: ProjectRecord) => Partial<ProjectRecord>): Promise<void> {
-    const file = this.#recordFile();
-    const record = readRecord(file);
-    await writeRecord(file, this.#place.projectRoot, { ...record, ...change(record) });
+    if (!this.#record) throw noHome();
+    const record = this.#record.read();
+    this.#record.write({ ...record, ...change(record) });
     this.reload();
   }
 
@@ -109,11 +114,6 @@ export class SettingsStore {
     const { projectRoot, home } = this.#place;
     if (!home) throw noHome();
     return { folder: scope === "project" ? projectRoot : home.user, home: home.user };
-  }
-
-  #recordFile(): string {
-    if (!this.#place.home) throw noHome();
-    return recordFile(this.#place.home.metier, this.#place.projectRoot);
   }
 }
 

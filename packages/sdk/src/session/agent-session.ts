@@ -79,7 +79,9 @@ export class AgentSession implements Session {
       ...(options.signal ? [options.signal] : []),
     ]);
     this.#claim();
+    let unlock: (() => void) | undefined;
     try {
+      unlock = await this.#conversation.lock();
       yield* this.#turn(text, { ...options, signal });
     } catch (error) {
       if (signal.aborted) yield { type: "end", reason: "aborted", answer: "" };
@@ -87,18 +89,22 @@ export class AgentSession implements Session {
     } finally {
       // A host that stops reading leaves no tool running.
       stop.abort();
+      unlock?.();
       this.#busy = false;
     }
   }
 
   async compact({ signal = this.#closing.signal }: TurnOptions = {}): Promise<Compaction | undefined> {
     this.#claim();
+    let unlock: (() => void) | undefined;
     try {
+      unlock = await this.#conversation.lock();
       return await compact(
         { model: this.model, conversation: this.#conversation, signal },
         await this.#prepare(),
       );
     } finally {
+      unlock?.();
       this.#busy = false;
     }
   }

@@ -4,9 +4,8 @@ import { maskCredentials as mask, maskData } from "@metier/skills";
 /** Keeps credentials out of the log. The running session still has them; a resumed one does not. */
 export function maskedStore(store: SessionStore): SessionStore {
   return {
+    ...store,
     append: (id, entry) => store.append(id, maskEntry(entry)),
-    read: (id) => store.read(id),
-    list: () => store.list(),
   };
 }
 
