@@ -1,3 +1,5 @@
+import type { TempFolder } from "./workspace/workspace.ts";
+
 /** Environment variables by name. */
 export type Environment = Record<string, string | undefined>;
 
@@ -24,6 +26,8 @@ export interface CommandOptions {
   timeoutMs?: number;
   network?: boolean;
   outside?: boolean;
+  /** The command should only look, so the sandbox makes the workspace read-only too. */
+  readOnly?: boolean;
 }
 
 /** How a command ended. */
@@ -42,8 +46,46 @@ export interface Shell {
   isSandboxed(): Promise<boolean>;
   /** Rejects with the signal's reason on abort, once the command's processes have ended. */
   run(command: string, options: CommandOptions): Promise<CommandResult>;
-  /** HeadAndTail running commands and deletes the temporary folder. */
+  /** Stops running commands and deletes the temporary folder. */
   close(): Promise<void>;
+}
+
+/** What can be told of a command line without running it. The fields that `ToolPlan` shares mean the same. */
+export interface CommandFacts {
+  parts?: { command: string; readOnly: boolean }[];
+  commands: string[];
+  openEnded: string[];
+  opaque: boolean;
+  /** It starts something with `&`. */
+  forks: boolean;
+  /** A word of it that names a denied path. */
+  deniedPath?: string;
+}
+
+/** A command that was started in the background. */
+export interface JobSummary {
+  id: number;
+  command: string;
+  running: boolean;
+}
+
+/** A job's state, and its output since the last report. */
+export interface JobReport {
+  id: number;
+  output: string;
+  state: "running" | "stopped" | { exitCode: number };
+}
+
+/** The shell that `createShell` makes, which also takes commands apart and keeps them running. */
+export interface WorkspaceShell extends Shell {
+  /** Throws if the command could not run. */
+  inspect(command: string): Promise<CommandFacts>;
+  /** Starts a job that lasts until it is stopped or the shell closes. Later commands reach its ports. */
+  start(command: string, options: Omit<CommandOptions, "timeoutMs">): Promise<JobReport>;
+  readJob(id: number, options: { signal: AbortSignal; stop?: boolean }): Promise<JobReport>;
+  jobs(): JobSummary[];
+  /** The sandbox's `$TMPDIR`, once a command has run. Give it to `fileTools`. */
+  tempFolder(): TempFolder | undefined;
 }
 
 /** How long a command may run, unless its call says otherwise. */

@@ -4,8 +4,14 @@ import type { Tool, ToolPlan, ToolResult } from "@metier/core";
 import { git, scratchFolder } from "@metier/testkit";
 import { onTestFinished } from "vitest";
 import type { FileToolOptions } from "./files/options.ts";
-import { bashTool, createShell, fileChanges, fileTools, type Workspace } from "./index.ts";
+import { bashTool, createShell, fileChanges, fileTools, jobTool, type Workspace } from "./index.ts";
 import type { ShellOptions } from "./shell-types.ts";
+
+/** A PNG of one pixel. */
+export const PIXEL = Buffer.from(
+  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==",
+  "base64",
+);
 
 /** A scratch home holding `files`, with a repository at `project`, and every tool over it. */
 export function setUp(
@@ -55,7 +61,11 @@ export function setUp(
   });
   onTestFinished(() => shell.close());
   const changes = fileChanges(workspace, options.changesIn && at(options.changesIn));
-  const tools = [...fileTools(workspace, { ...options, changes }), bashTool(shell)];
+  const tools = [
+    ...fileTools(workspace, { ...options, changes, tempFolder: shell.tempFolder }),
+    bashTool(shell),
+    jobTool(shell),
+  ];
   const { signal } = new AbortController();
 
   async function plan(name: string, input: object, abort = signal): Promise<ToolPlan> {

@@ -16,7 +16,18 @@ export function denyingRule(rules: readonly string[], tool: string, plan: ToolPl
 
 /** Whether a call might run a denied command under a name that cannot be told in advance. */
 export function mayHideDenied(rules: readonly string[], tool: string, plan: ToolPlan): boolean {
-  return plan.opaque === true && rules.some((rule) => ruleFor(rule, tool));
+  return rules.some((rule) => {
+    const found = ruleFor(rule, tool);
+    if (!found) return false;
+    return (
+      plan.opaque || plan.openEnded?.some((start) => mayGoOnAs(squeeze(found.pattern ?? ""), squeeze(start)))
+    );
+  });
+}
+
+function mayGoOnAs(pattern: string, start: string): boolean {
+  const [fixed = "", ...wild] = pattern.replace(/ ?:\*$/, " *").split("*");
+  return `${fixed} `.startsWith(`${start} `) || (wild.length > 0 && `${start} `.startsWith(fixed));
 }
 
 function commandsOf({ command, parts = [], commands = [] }: ToolPlan): string[] {

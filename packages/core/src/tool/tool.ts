@@ -40,6 +40,8 @@ export interface ToolPlan {
   parts?: { command: string; readOnly?: boolean }[];
   /** For deny rules: every command that may run, however nested, as unquoted words with single spaces. */
   commands?: string[];
+  /** The starts of commands whose further words are computed. Only a person can approve one that may be denied. */
+  openEnded?: string[];
   /** `commands` may be incomplete, so where commands are denied only a person can approve this call. */
   opaque?: boolean;
   /** The host that the call contacts, with any port, for grants such as `web_fetch(docs.example.com)`. */

@@ -15,12 +15,12 @@ import { git } from "@metier/testkit";
 import { applyPatch } from "diff";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { setUp } from "../tools.fixture.ts";
+import { PIXEL, setUp } from "../tools.fixture.ts";
 import { replacePassage } from "./replace.ts";
 
 const text = (path: string) => readFileSync(path, "utf8");
 
-it("defines six tools in under 3,000 bytes", () => {
+it("defines seven tools in under 3,300 bytes", () => {
   const { tools } = setUp();
   expect(tools.map(({ name }) => name)).toEqual([
     "read_file",
@@ -29,8 +29,9 @@ it("defines six tools in under 3,000 bytes", () => {
     "grep",
     "glob",
     "bash",
+    "bash_job",
   ]);
-  expect(Buffer.byteLength(JSON.stringify(tools))).toBeLessThan(3_000);
+  expect(Buffer.byteLength(JSON.stringify(tools))).toBeLessThan(3_300);
 });
 
 describe("read_file", () => {
@@ -62,6 +63,16 @@ describe("read_file", () => {
     expect(await call("read_file", { path: "b" })).toBe(`${at("project/a")} true`);
     expect(await call("read_file", { path: "a", limit: 1 })).toMatch(/false$/);
     expect(await call("read_file", { path: "wide" })).toMatch(/false$/);
+  });
+
+  it("brings an image whatever its name, and refuses one that no model takes", async () => {
+    const huge = Buffer.concat([PIXEL, Buffer.alloc(4e6)]);
+    const { plan, call } = setUp({ "project/shot": PIXEL, "project/huge.png": huge });
+    expect(await (await plan("read_file", { path: "shot" })).run()).toMatchObject({
+      content: "[Image shot, 1x1]",
+      images: [{ mediaType: "image/png", data: PIXEL.toString("base64") }],
+    });
+    expect(await call("read_file", { path: "huge.png" })).toContain("scale it down");
   });
 
   it("lists a folder", async () => {

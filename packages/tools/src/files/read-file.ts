@@ -6,7 +6,7 @@ import type { FileToolContext } from "./options.ts";
 export function readFileTool(context: FileToolContext): Tool {
   return defineTool({
     name: "read_file",
-    description: "Read a text file or list a folder, in the workspace or in a skill.",
+    description: "Read a text file, see an image or list a folder, in the workspace or in a skill.",
     schema: z.object({
       path: z.string(),
       offset: z.int().min(0).optional().describe("First line, from 1"),

@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { type ToolResult, toolError } from "@metier/core";
+import { imageFrom, type ToolResult, toolError } from "@metier/core";
 import type { AllowedPath, FileAccess } from "../workspace/file-access.ts";
 import { entryAt, realPath } from "../workspace/paths.ts";
 import { missing, notText, readBytes } from "./contents.ts";
@@ -25,7 +25,11 @@ export async function read(
   const place = fileAccess.readable(path);
   const { real, shown } = place;
   const isFolder = entryAt(real)?.isDirectory();
-  const lines = isFolder ? listing(place, fileAccess) : textLines(place);
+  const bytes = isFolder ? undefined : readBytes(place);
+  // Every kind of image has a NUL in it, so text never loads the image library.
+  if (bytes?.includes(0)) return onTouch(real, await imageResult(bytes, place));
+  if (!isFolder && !bytes) throw missing(place);
+  const lines = bytes ? linesOf(bytes) : listing(place, fileAccess);
   if (lines.length === 0) return onTouch(real, { content: `[${shown} is empty.]` });
   if (first > lines.length) return toolError(`${shown} ends at line ${lines.length}.`);
   const room = Math.min(MAX_CHARACTERS, outputLimit - NOTE_CHARACTERS);
@@ -33,11 +37,10 @@ export async function read(
   return onTouch(real, onRead && !isFolder ? await onRead(real, { content }, whole) : { content });
 }
 
-function textLines(place: AllowedPath): string[] {
-  const bytes = readBytes(place);
-  if (!bytes) throw missing(place);
-  if (bytes.includes(0)) throw notText(place);
-  return linesOf(bytes);
+async function imageResult(bytes: Buffer, place: AllowedPath): Promise<ToolResult> {
+  const image = await imageFrom(bytes);
+  if (!image) throw notText(place);
+  return { content: `[Image ${place.shown}, ${image.width}x${image.height}]`, images: [image] };
 }
 
 function listing({ real }: AllowedPath, fileAccess: FileAccess): string[] {

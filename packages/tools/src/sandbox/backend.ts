@@ -1,3 +1,4 @@
+import type { Environment } from "../shell-types.ts";
 import type { Rules } from "../workspace/access.ts";
 
 /** What one command may read and write, in real paths. A path that no rule covers is readable. */
@@ -11,6 +12,17 @@ export interface Layout {
    * Read-only paths inside writable folders, whether or not they exist. `isFile` forbids a placeholder folder there.
    */
   guards: { path: string; isFile: boolean }[];
+  /** Hidden paths that must fail to open. Were they to look empty, git would commit them so. */
+  denied: string[];
+}
+
+/** What lets a shell's commands reach its jobs' ports, and no others. */
+export interface Loopback {
+  /** On Linux, the arguments that enter a network of their own. */
+  enter?(): string[] | undefined;
+  /** On macOS, the ports that were in use before the jobs. */
+  takenPorts?: number[];
+  close(): void;
 }
 
 /** What a backend needs to sandbox one command. */
@@ -18,6 +30,8 @@ export interface ConfineOptions {
   layout: Layout;
   cwd: string;
   network: boolean;
+  loopback?: Loopback;
+  env: Environment;
   /** The shell's own folder, which holds `tmp` and an `empty` file. */
   scratch: string;
   /** The command is another agent, which needs the keychain for its sign-in and may sandbox its own commands. */
@@ -27,15 +41,20 @@ export interface ConfineOptions {
 /** The arguments that go before a command to sandbox it, and the clean-up for when it has ended. */
 export interface ConfinedCommand {
   prefix: string[];
-  /** The temporary folder, as the command sees it. */
-  temp: string;
-  /** Cleans up, and returns the protected paths that the command changed and that were restored. */
-  release(): string[];
+  /** What its programs need in order to work in this sandbox. */
+  variables: Environment;
+  /** Puts back the protected paths that the command has changed so far, and returns them. */
+  restore(): string[];
+  release(): void;
 }
 
 /** An operating system's sandbox: bubblewrap or Seatbelt. */
 export interface Backend {
   /** Shared folders that it swaps for empty ones. */
   replaced: string[];
+  /** Where commands see their temporary folder. */
+  tempAsSeen(real: string): string;
+  /** Nothing if this machine cannot give one. */
+  shareLoopback(): Promise<Loopback | undefined>;
   confine(command: ConfineOptions): ConfinedCommand;
 }

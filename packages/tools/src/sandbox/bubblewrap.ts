@@ -4,6 +4,7 @@ import { type Access, accessAt, type Rules } from "../workspace/access.ts";
 import { entryAt, realPath, selfAndAncestors } from "../workspace/paths.ts";
 import type { Backend, ConfineOptions } from "./backend.ts";
 import { createPlaceholders, isVacant } from "./placeholders.ts";
+import { sharedNetwork } from "./shared-network.ts";
 import { snapshotEntries } from "./undo.ts";
 
 /** New namespaces of every kind, and no capability even for root. */
@@ -21,22 +22,26 @@ const SHARED = [TMP, "/var/tmp", "/run", "/var/run"];
 const KERNEL_SETTINGS = ["/proc/sys", "/proc/sysrq-trigger"];
 
 /** The Linux backend. */
-export function bubblewrap(program: string, forbidsNesting: boolean): Backend {
+export function bubblewrap(program: string, forbidsNesting: boolean, nsenter: string | undefined): Backend {
   return {
     replaced: SHARED.map(realPath).filter(entryAt),
+    tempAsSeen: () => TMP,
+    shareLoopback: async () => (nsenter ? sharedNetwork(program, nsenter) : undefined),
     confine(command) {
       const { guards, links, rules } = command.layout;
       const vacate = createPlaceholders(guards.filter(({ isFile }) => !isFile).map(({ path }) => path));
       // Nothing can be mounted on a link or on a missing file, so a change to those is undone afterwards.
-      const undo = snapshotEntries([
+      const restore = snapshotEntries([
         ...links.filter((link) => accessAt(rules, dirname(link)) === "write"),
         ...guards.map(({ path }) => path).filter((path) => !entryAt(path)),
       ]);
-      const network = command.network ? ["--share-net"] : [];
+      const enter = command.network ? undefined : command.loopback?.enter?.();
+      const network = command.network || enter ? ["--share-net"] : [];
       const nesting = command.isAgent ? ALLOW_NESTING : forbidsNesting ? NO_NESTING : [];
       const options = [...ISOLATION, ...nesting, ...network];
       return {
         prefix: [
+          ...(enter ?? []),
           program,
           ...options,
           ...mounts(command, nesting === NO_NESTING),
@@ -44,11 +49,9 @@ export function bubblewrap(program: string, forbidsNesting: boolean): Backend {
           command.cwd,
           "--",
         ],
-        temp: TMP,
-        release() {
-          vacate();
-          return undo();
-        },
+        variables: {},
+        restore,
+        release: vacate,
       };
     },
   };
@@ -77,6 +80,7 @@ function mounts({ layout, scratch }: ConfineOptions, forbidsNesting: boolean): s
       const cover = pins.length > 0 && forbidsNesting ? [path] : [];
       return [path, ...pins.sort(), ...cover].flatMap((folder) => ["--bind", folder, folder]);
     }
+    if (layout.denied.includes(path)) return ["--ro-bind", lockedLike(path, scratch), path];
     if (!entryAt(path)?.isDirectory()) return ["--ro-bind", join(scratch, "empty"), path];
     sealed.push(path);
     return ["--tmpfs", path];
@@ -97,6 +101,16 @@ function ignoredFolder(scratch: string): string {
   const folder = join(scratch, "ignored");
   if (mkdirSync(folder, { recursive: true })) writeFileSync(join(folder, ".gitignore"), "*\n");
   return folder;
+}
+
+// A file or folder that nobody may open, which in the sandbox goes for root too.
+function lockedLike(path: string, scratch: string): string {
+  const isFolder = entryAt(path)?.isDirectory();
+  const locked = join(scratch, isFolder ? "locked-folder" : "locked-file");
+  if (entryAt(locked)) return locked;
+  if (isFolder) mkdirSync(locked, 0);
+  else writeFileSync(locked, "", { mode: 0 });
+  return locked;
 }
 
 // The sandbox's /tmp lasts between commands. Whatever is shown inside it gets a mount at its top, cleared of

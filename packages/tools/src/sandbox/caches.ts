@@ -14,19 +14,27 @@ const CACHES = {
   UV_TOOL_DIR: "uv-tools",
   GOCACHE: "go-build",
 };
+const LOCAL = "localhost,127.0.0.1,::1";
 
-/** Makes package managers use their cache or fail at once, where they would retry for a minute. */
-export const OFFLINE = { npm_config_offline: "true", UV_OFFLINE: "1", PIP_RETRIES: "0" };
+/** Makes package managers use their cache or fail at once, and keeps requests to a job's port from a proxy. */
+export const OFFLINE = {
+  npm_config_offline: "true",
+  UV_OFFLINE: "1",
+  PIP_RETRIES: "0",
+  NO_PROXY: LOCAL,
+  no_proxy: LOCAL,
+};
 
 /** Points package managers at the sandbox's own cache, so that no command can poison the user's. */
-export function cacheVariables(cache: string, env: Environment): Environment {
+export function cacheVariables(cache: string, env: Environment, platform = process.platform): Environment {
   const usualCache = env.XDG_CACHE_HOME ?? join(env.HOME ?? cache, ".cache");
   const usualData = env.XDG_DATA_HOME ?? join(env.HOME ?? cache, ".local/share");
+  const library = platform === "darwin" ? join(env.HOME ?? cache, "Library") : undefined;
   // The user's projects depend on what is installed in these, so one that exists stays in use, read-only.
   const installed = {
     COREPACK_HOME: join(usualCache, "node/corepack"),
-    PLAYWRIGHT_BROWSERS_PATH: join(usualCache, "ms-playwright"),
-    PNPM_HOME: join(usualData, "pnpm"),
+    PLAYWRIGHT_BROWSERS_PATH: join(library ? join(library, "Caches") : usualCache, "ms-playwright"),
+    PNPM_HOME: join(library && !env.XDG_DATA_HOME ? library : usualData, "pnpm"),
     UV_PYTHON_INSTALL_DIR: join(usualData, "uv/python"),
   };
   return Object.fromEntries([

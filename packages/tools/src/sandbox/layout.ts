@@ -1,14 +1,17 @@
 import { accessSync, constants } from "node:fs";
 import { dirname } from "node:path";
+import { MetierError } from "@metier/core";
 import { accessAt, type Rules } from "../workspace/access.ts";
 import { credentialStores } from "../workspace/credentials.ts";
-import { entryAt, realPath, resolveLinks, selfAndAncestors } from "../workspace/paths.ts";
+import { Denials } from "../workspace/denials.ts";
+import { entryAt, isWithin, realPath, resolveLinks, selfAndAncestors } from "../workspace/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Layout } from "./backend.ts";
 import { guardedPaths } from "./guarded.ts";
 import { isVacant } from "./placeholders.ts";
 
 const CROWD = 100;
+const MAX_DENIED = 1_000;
 
 interface LayoutOptions {
   /** The sandbox's own writable folders. */
@@ -19,6 +22,8 @@ interface LayoutOptions {
   replaced: string[];
   /** What must stay readable even inside those. */
   needed: string[];
+  /** Nothing but `own` is writable. */
+  readOnly?: boolean;
 }
 
 /** Computes what a command may read and write, from the disk as it is now. It changes nothing. */
@@ -42,11 +47,15 @@ export async function planLayout(workspace: Workspace, around: LayoutOptions): P
   );
   const opened = [realPath(root), ...around.widened, ...shared];
   for (const path of opened.filter(entryAt))
-    rules.set(path, selfAndAncestors(path).some((folder) => realSkills.has(folder)) ? "read" : "write");
+    rules.set(
+      path,
+      around.readOnly || selfAndAncestors(path).some((folder) => realSkills.has(folder)) ? "read" : "write",
+    );
   for (const path of around.own) rules.set(path, "write");
   reveal(realPaths(needed));
   for (const path of [...secrets].filter(entryAt)) rules.set(path, "none");
   reveal([...realSkills]);
+  const denied = applyDenials(rules, new Denials(workspace).existing(), around.own);
 
   const kept = [...guarded.paths, ...skills, ...hidden];
   for (const folder of crowdedParents([...realSkills]))
@@ -65,7 +74,30 @@ export async function planLayout(workspace: Workspace, around: LayoutOptions): P
   const above = unique([...rules.keys(), ...links].flatMap((path) => selfAndAncestors(path).slice(1)));
   const pinned = above.filter((folder) => isWritable(folder) && !rules.has(folder) && !isVacant(folder));
   const guards = [...rules.keys()].filter((path) => !isWritable(path) && isWritable(dirname(path)));
-  return { rules, pinned, links, guards: guards.map((path) => ({ path, isFile: files.has(path) })) };
+  return { rules, pinned, links, denied, guards: guards.map((path) => ({ path, isFile: files.has(path) })) };
+}
+
+/** Narrows `rules` by what is denied, below it too, but for the sandbox's `own` folders. Returns what it closed. */
+function applyDenials(rules: Rules, denials: Rules, own: string[]): string[] {
+  const closed: string[] = [];
+  let count = 0;
+  for (const [path, access] of [...denials].sort(([a], [b]) => (a < b ? -1 : 1))) {
+    const present = accessAt(rules, path) ?? "read";
+    if (present === access && !rules.has(path) && accessAt(denials, dirname(path)) === access) continue;
+    for (const [below, given] of rules)
+      if (isWithin(below, path) && given !== "none" && !own.includes(below)) rules.set(below, access);
+    if (present === "none" || present === access) continue;
+    if (++count > MAX_DENIED)
+      throw new MetierError(
+        "cannot-run",
+        `Over ${MAX_DENIED} paths are denied, more than the sandbox can close. The user can name their folders in approval.deny.`,
+      );
+    rules.set(path, access);
+    if (access === "read" || own.some((folder) => isWithin(folder, path))) continue;
+    for (const below of rules.keys()) if (below !== path && isWithin(below, path)) rules.delete(below);
+    closed.push(path);
+  }
+  return closed;
 }
 
 // Each guard is a mount, and bubblewrap takes seconds over a thousand. A folder this full of skills is guarded whole.

@@ -15,8 +15,7 @@ export function isVacant(path: string): boolean {
   const entry = entryAt(path);
   if (!entry) return true;
   if (!entry.isDirectory() || (entry.mode & (STICKY | 0o002)) !== STICKY) return false;
-  const names = entriesOf(path).map(({ name }) => name);
-  return names.length === 0 || names.some((name) => LEASE.test(name));
+  return entriesOf(path).every(({ name }) => LEASE.test(name));
 }
 
 /**

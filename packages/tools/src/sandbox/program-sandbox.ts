@@ -47,7 +47,14 @@ export function sandboxProgram(
   set([...writable, temp, cache], "write");
 
   const links = [...new Set([...needed, ...readable].flatMap((path) => resolveLinks(path).links))];
-  const layout = { rules, links, pinned: [], guards: [] };
-  const { prefix } = backend.confine({ layout, cwd: realPath(cwd), network: true, scratch, isAgent: true });
+  const layout = { rules, links, pinned: [], guards: [], denied: [] };
+  const { prefix } = backend.confine({
+    layout,
+    cwd: realPath(cwd),
+    network: true,
+    scratch,
+    env,
+    isAgent: true,
+  });
   return { prefix, variables: cacheVariables(cache, { ...env, HOME: home }) };
 }

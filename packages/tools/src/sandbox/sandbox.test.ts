@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
-import { hasProgram, scratchFolder } from "@metier/testkit";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { hasProgram, scratchFolder, writeFiles } from "@metier/testkit";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { setUp } from "../tools.fixture.ts";
 
 const text = (path: string) => readFileSync(path, "utf8");
@@ -122,7 +122,40 @@ describe.runIf(process.platform === "linux" && hasProgram("bwrap"))("under bubbl
   });
 
   it("adds no note to a file that merely speaks of errors", async () => {
-    expect((await setUp({ "project/log": "EROFS ENOTFOUND" }).run("cat log")).output).toBe("EROFS ENOTFOUND");
+    expect(await setUp({ "project/log": "EROFS ENOTFOUND" }).call("bash", { command: "cat log" })).toBe(
+      "EROFS ENOTFOUND",
+    );
+  });
+
+  it.each([
+    "FileNotFoundError",
+    "ModuleNotFoundError",
+    "filePermissions numberOfSteps",
+    'Could not resolve "./a"',
+  ])("does not blame the sandbox for %s", async (error) =>
+    expect((await setUp().run(`echo '${error}'; exit 1`)).output).toBe(`${error}\n`),
+  );
+
+  it("lets file tools into its temporary folder, and no further", async () => {
+    const { call, at } = setUp({ "notes.txt": "inert" });
+    await call("bash", {
+      command: `mkdir /tmp/out && echo made > /tmp/out/a && ln -s ${at("notes.txt")} /tmp/out/l`,
+    });
+    expect(await call("read_file", { path: "/tmp/out/a" })).toBe("made");
+    expect(await call("grep", { pattern: ".", path: "/tmp/out" })).toBe("/tmp/out/a:1:made");
+    expect(await call("glob", { pattern: "$TMPDIR/out/*" })).toBe("/tmp/out/a");
+    expect(await call("read_file", { path: "/tmp/out/l" })).toContain("outside the workspace");
+    expect(await call("read_file", { path: "$TMPDIR/../empty" })).toContain("outside the workspace");
+    expect(await call("write_file", { path: "$TMPDIR/b", content: "typed" })).toContain("Created /tmp/b");
+    expect(await call("bash", { command: "cat /tmp/b" })).toBe("typed");
+  });
+
+  it("shows a skill that was written while a job stood on its folder's placeholder", async () => {
+    const { call, at } = setUp();
+    await call("bash", { command: "echo up; sleep 600", background: true });
+    await vi.waitUntil(() => existsSync(at("project/.agents")), 60_000);
+    writeFiles(at("project"), { ".agents/skills/a/run.sh": "echo new" });
+    expect(await call("bash", { command: "sh .agents/skills/a/run.sh" })).toBe("new");
   });
 
   it("runs outside when that was approved", async () => {

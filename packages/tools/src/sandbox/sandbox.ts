@@ -4,15 +4,19 @@ import { tmpdir } from "node:os";
 import { delimiter, isAbsolute, join } from "node:path";
 import type { Environment, ShellOptions } from "../shell-types.ts";
 import { absolutePath, entryAt, isWithin, realPath } from "../workspace/paths.ts";
-import type { Workspace } from "../workspace/workspace.ts";
-import type { Backend } from "./backend.ts";
+import type { TempFolder, Workspace } from "../workspace/workspace.ts";
+import type { Backend, Loopback } from "./backend.ts";
 import { cacheVariables, OFFLINE } from "./caches.ts";
 import { cleanUpOnExit, SYSTEM_ENV } from "./cleanup-on-exit.ts";
+import type { Conditions } from "./explain.ts";
 import { planLayout } from "./layout.ts";
 import { npmrcWithoutSecrets } from "./npmrc.ts";
 
 // Package managers leave read-only folders, which cannot be emptied as they are.
 const REMOVE = 'chmod -R u+rwX "$1"; rm -rf "$1"';
+// A socket's path has at most 104 bytes on macOS, whose own temporary folder takes half of them.
+const scratchParent = (): string => (process.platform === "darwin" ? "/tmp" : tmpdir());
+const RESTORE_EVERY_MS = 500;
 
 /** One shell's sandbox. Its temporary folder lasts, and its rules are computed again for each command. */
 export class Sandbox {
@@ -22,11 +26,19 @@ export class Sandbox {
   readonly #widened: string[];
   readonly #hiddenNpmrc: string | undefined;
   #scratch: { folder: string; cancelCleanup(): void } | undefined;
+  #loopback: Promise<Loopback | undefined> | undefined;
+  /** Those without the network, which share the loopback. */
+  #jobs = 0;
 
   constructor(backend: Backend, workspace: Workspace, options: ShellOptions) {
     const home = options.home ?? workspace.home ?? options.env.HOME;
     this.#backend = backend;
-    this.#workspace = { ...workspace, home, skillFolders: () => workspace.skillFolders() };
+    this.#workspace = {
+      ...workspace,
+      home,
+      skillFolders: () => workspace.skillFolders(),
+      denied: workspace.denied?.bind(workspace),
+    };
     this.#options = options;
     // A path in the workspace is writable already, and a command could turn it into a link to anywhere.
     this.#widened = (options.sandbox?.writable ?? [])
@@ -41,39 +53,55 @@ export class Sandbox {
     this.#hiddenNpmrc = npmrc && entryAt(npmrc) && !this.#widened.includes(npmrc) ? npmrc : undefined;
   }
 
+  /** Nothing until a command has run. */
+  get tempFolder(): TempFolder | undefined {
+    const real = this.#scratch && join(this.#scratch.folder, "tmp");
+    return real ? { real, seenAs: this.#backend.tempAsSeen(real) } : undefined;
+  }
+
   /** Sets up the sandbox, calls `launch` with the arguments and variables that enter it, and cleans up. */
   async confine<T>(
-    network: boolean,
+    { network, readOnly, isJob }: { network: boolean; readOnly: boolean; isJob: boolean },
     launch: (prefix: string[], env: Environment) => Promise<T>,
-  ): Promise<{ result: T; undone: string[] }> {
+  ): Promise<{ result: T; met: Conditions }> {
     const { env, cacheFolder } = this.#options;
     const scratch = this.#scratchFolder();
     const cache = realPath(cacheFolder ?? join(scratch, "cache"));
     mkdirSync(cache, { recursive: true });
-    const layout = await planLayout(this.#workspace, {
-      own: [cache, join(scratch, "tmp")],
-      widened: this.#widened,
-      replaced: this.#backend.replaced,
-      needed: (env.PATH ?? "").split(delimiter).filter((folder) => isAbsolute(folder)),
-    });
-    const cwd = realPath(this.#workspace.cwd);
-    const { prefix, temp, release } = this.#backend.confine({ layout, cwd, network, scratch });
-    const npm = this.#hiddenNpmrc ? { npm_config_userconfig: join(temp, ".npmrc") } : {};
-    const variables = {
-      ...cacheVariables(cache, env),
-      ...npm,
-      ...(network ? {} : OFFLINE),
-      TMPDIR: temp,
-      TMP: temp,
-      TEMP: temp,
-      // Root cannot give files away in the sandbox, and tar would fail trying.
-      TAR_OPTIONS: `${env.TAR_OPTIONS ?? ""} --no-same-owner`,
-    };
-    const result = await launch(prefix, variables).catch((error: unknown) => {
-      release();
-      throw error;
-    });
-    return { result, undone: release() };
+    const cleanups: (() => void)[] = isJob && !network ? [this.#holdLoopback()] : [];
+    try {
+      const loopback = await this.#loopback;
+      const layout = await planLayout(this.#workspace, {
+        own: [cache, join(scratch, "tmp")],
+        widened: this.#widened,
+        replaced: this.#backend.replaced,
+        needed: (env.PATH ?? "").split(delimiter).filter((folder) => isAbsolute(folder)),
+        readOnly,
+      });
+      const cwd = realPath(this.#workspace.cwd);
+      const confined = this.#backend.confine({ layout, cwd, network, loopback, scratch, env });
+      const undone = new Set<string>();
+      const restore = (): void => {
+        for (const path of confined.restore()) undone.add(path);
+      };
+      // A job may run for hours, and what it plants must not wait that long.
+      const timer = isJob
+        ? setInterval(
+            () =>
+              Promise.resolve()
+                .then(restore)
+                .catch(() => {}),
+            RESTORE_EVERY_MS,
+          )
+        : undefined;
+      cleanups.push(() => clearInterval(timer), confined.release);
+      const variables = { ...this.#variables(scratch, cache, network), ...confined.variables };
+      const result = await launch(confined.prefix, variables).finally(restore);
+      const jobs = this.#jobs > (isJob && !network ? 1 : 0) ? (loopback ? "shared" : "apart") : undefined;
+      return { result, met: { network, readOnly, jobs, undone: [...undone], denied: layout.denied } };
+    } finally {
+      for (const cleanup of cleanups) cleanup();
+    }
   }
 
   async close(): Promise<void> {
@@ -86,9 +114,34 @@ export class Sandbox {
     scratch.cancelCleanup();
   }
 
+  #holdLoopback(): () => void {
+    this.#jobs++;
+    this.#loopback ??= this.#backend.shareLoopback();
+    return () => {
+      if (--this.#jobs > 0) return;
+      void this.#loopback?.then((loopback) => loopback?.close());
+      this.#loopback = undefined;
+    };
+  }
+
+  #variables(scratch: string, cache: string, network: boolean): Environment {
+    const { env } = this.#options;
+    const temp = this.#backend.tempAsSeen(join(scratch, "tmp"));
+    return {
+      ...cacheVariables(cache, env),
+      ...(this.#hiddenNpmrc ? { npm_config_userconfig: join(temp, ".npmrc") } : {}),
+      ...(network ? {} : OFFLINE),
+      TMPDIR: temp,
+      TMP: temp,
+      TEMP: temp,
+      // Root cannot give files away in the sandbox, and tar would fail trying.
+      TAR_OPTIONS: `${env.TAR_OPTIONS ?? ""} --no-same-owner`,
+    };
+  }
+
   #scratchFolder(): string {
     if (this.#scratch) return this.#scratch.folder;
-    const folder = realPath(mkdtempSync(join(tmpdir(), "metier-shell-")));
+    const folder = realPath(mkdtempSync(join(scratchParent(), "metier-shell-")));
     this.#scratch = { folder, cancelCleanup: cleanUpOnExit(`sleep 1; ${REMOVE}`, [folder]) };
     mkdirSync(join(folder, "tmp"));
     writeFileSync(join(folder, "empty"), "");

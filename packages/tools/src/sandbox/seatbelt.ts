@@ -1,71 +1,70 @@
-import { join } from "node:path";
-import { type Access, accessAt } from "../workspace/access.ts";
-import type { Backend, Layout } from "./backend.ts";
+import { spawnSync } from "node:child_process";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import type { Environment } from "../shell-types.ts";
+import type { Backend } from "./backend.ts";
+import { seatbeltArguments } from "./seatbelt-profile.ts";
 
 /** Where macOS keeps its sandbox's launcher. */
 export const SANDBOX_EXEC = "/usr/bin/sandbox-exec";
 
-// Services are named one by one: the keychain, the pasteboard and whatever launches programs are left out.
-const BASE = `(version 1)
-(deny default)
-(allow process-exec process-fork sysctl-read ipc-posix-sem ipc-posix-shm pseudo-tty user-preference-read)
-(allow signal process-info* (target same-sandbox))
-(allow file-read*)
-(allow file-write-data file-ioctl (literal "/dev/null") (literal "/dev/zero") (literal "/dev/ptmx") (subpath "/dev/fd"))
-(allow mach-lookup
-  (global-name "com.apple.system.opendirectoryd.libinfo")
-  (global-name "com.apple.system.opendirectoryd.membership")
-  (global-name "com.apple.system.notification_center")
-  (global-name "com.apple.bsd.dirhelper")
-  (global-name "com.apple.logd"))`;
+// Without a template, macOS's mktemp passes over $TMPDIR for a folder that all of the user's programs share.
+const MKTEMP = `#!/bin/sh
+flags= prefix=tmp named=
+for arg; do
+  case $named$arg in
+    t:*) prefix=$arg named= ;;
+    -t) named=t: ;;
+    -[dqu]t) named=t: flags="$flags \${arg%t}" ;;
+    -[dqu] | -[dqu][dqu]) flags="$flags $arg" ;;
+    *) exec /usr/bin/mktemp "$@" ;;
+  esac
+done
+exec /usr/bin/mktemp $flags "\${TMPDIR%/}/$prefix.XXXXXXXXXX"
+`;
 
-const NETWORK = `(allow system-socket)
-(allow network-outbound (remote ip) (literal "/private/var/run/mDNSResponder"))
-(allow network-bind network-inbound (local ip))
-(allow mach-lookup
-  (global-name "com.apple.SystemConfiguration.DNSConfiguration")
-  (global-name "com.apple.SystemConfiguration.configd")
-  (global-name "com.apple.networkd")
-  (global-name "com.apple.trustd.agent"))`;
-
-const KEYCHAIN = `(allow mach-lookup (global-name "com.apple.SecurityServer") (global-name "com.apple.securityd.xpc"))`;
-
-const RULES: Record<Access, (filter: string) => string> = {
-  write: (filter) => `(allow file-read-data file-write* ${filter})`,
-  read: (filter) => `(allow file-read-data ${filter}) (deny file-write* ${filter})`,
-  // Names stay visible, since paths to the skills inside a hidden folder must still resolve.
-  none: (filter) => `(deny file-read-data file-write* ${filter})`,
-};
-
-/** The macOS backend. Its rules hold for paths that do not exist, so it needs no placeholder. */
+/**
+ * The macOS backend. Its rules hold for paths that do not exist, so it needs no placeholder. There is one loopback for
+ * the whole machine, so a command gets it less the ports on which something else already listens.
+ */
 export const seatbelt: Backend = {
   replaced: [],
-  confine: ({ layout, network, scratch, isAgent }) => ({
-    prefix: [SANDBOX_EXEC, ...seatbeltArguments(layout, network, isAgent)],
-    temp: join(scratch, "tmp"),
-    release: () => [],
-  }),
+  tempAsSeen: (real) => real,
+  shareLoopback: async () => ({ takenPorts: listeningPorts(), close() {} }),
+  confine({ layout, network, loopback, scratch, env, isAgent }) {
+    const takenPorts = network ? undefined : loopback ? loopback.takenPorts : listeningPorts();
+    return {
+      prefix: [SANDBOX_EXEC, ...seatbeltArguments(layout, { network, takenPorts, keychain: isAgent })],
+      variables: isAgent ? {} : variablesFor(scratch, env),
+      restore: () => [],
+      release() {},
+    };
+  },
 };
 
-/** The profile, in which the last matching rule wins. Paths go in as parameters, so none can alter it. */
-export function seatbeltArguments(
-  { rules, pinned, links }: Layout,
-  network: boolean,
-  keychain = false,
-): string[] {
-  const paths: string[] = [];
-  const parameter = (path: string) => `(param "P${paths.push(path) - 1}")`;
-  const outermostFirst = [...rules].sort(([a], [b]) => (a < b ? -1 : 1));
-  const roots = outermostFirst.filter(([, access]) => access === "write").map(([path]) => path);
-  const profile = [
-    BASE,
-    ...(network ? [NETWORK] : []),
-    ...(keychain ? [KEYCHAIN] : []),
-    ...outermostFirst.map(([path, access]) => RULES[access](`(subpath ${parameter(path)})`)),
-    ...[...roots, ...pinned].map((path) => `(deny file-write-unlink (literal ${parameter(path)}))`),
-    ...links
-      .filter((link) => accessAt(rules, link) === "write")
-      .map((link) => `(deny file-write* (literal ${parameter(link)}))`),
-  ];
-  return ["-p", profile.join("\n"), ...paths.map((path, index) => `-DP${index}=${path}`), "--"];
+/** The ports in the output of `netstat -an`, on which something listens. */
+export function portsIn(netstat: string): number[] {
+  const lines = netstat.matchAll(/^tcp\S*\s+\d+\s+\d+\s+\S+\.(\d+)\s+\S+\s+LISTEN/gm);
+  return [...new Set([...lines].map(([, port]) => Number(port)))];
+}
+
+// An answer without its heading is no list: macOS may hold the table back and still report success.
+function listeningPorts(): number[] | undefined {
+  const { status, stdout } = spawnSync("/usr/sbin/netstat", ["-an", "-p", "tcp"], {
+    encoding: "utf8",
+    env: {},
+    timeout: 5_000,
+  });
+  return status === 0 && stdout.includes("Local Address") ? portsIn(stdout) : undefined;
+}
+
+function variablesFor(scratch: string, env: Environment): Environment {
+  const bin = join(scratch, "bin");
+  if (mkdirSync(bin, { recursive: true })) writeFileSync(join(bin, "mktemp"), MKTEMP, { mode: 0o755 });
+  // Java ignores $TMPDIR too, and its dual-stack sockets have addresses that Seatbelt does not count as localhost.
+  const java = `-Djava.io.tmpdir=${join(scratch, "tmp")} -Djava.net.preferIPv4Stack=true`;
+  return {
+    PATH: [bin, env.PATH ?? "/usr/bin:/bin"].join(delimiter),
+    JAVA_TOOL_OPTIONS: `${java} ${env.JAVA_TOOL_OPTIONS ?? ""}`.trim(),
+  };
 }

@@ -6,6 +6,11 @@ export class HeadAndTail {
   #tail = "";
   #length = 0;
 
+  /** Of all that was added. */
+  get length(): number {
+    return this.#length;
+  }
+
   add(text: string): void {
     const room = KEPT_AT_EACH_END - this.#head.length;
     this.#head += text.slice(0, room);

@@ -15,6 +15,7 @@ interface Launch {
   env: Environment;
   signal: AbortSignal;
   timeoutMs: number;
+  onOutput?(text: string): void;
 }
 
 /** Runs a program in a process group of its own, with no terminal, and ends the whole group with it. */
@@ -25,6 +26,7 @@ export async function runProcess({
   env,
   signal,
   timeoutMs,
+  onOutput,
 }: Launch): Promise<CommandResult> {
   signal.throwIfAborted();
   // With -p this first bash, which is outside the sandbox, reads no start-up file.
@@ -35,7 +37,10 @@ export async function runProcess({
     stdio: ["ignore", "pipe", "ignore"],
   });
   const output = new HeadAndTail();
-  child.stdout.setEncoding("utf8").on("data", (text: string) => output.add(text));
+  child.stdout.setEncoding("utf8").on("data", (text: string) => {
+    output.add(text);
+    onOutput?.(text);
+  });
   const end = await waitForGroup(child, signal, timeoutMs);
   return { output: stripVTControlCharacters(output.text()), ...end };
 }

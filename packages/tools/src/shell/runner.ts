@@ -1,19 +1,30 @@
 import { MetierError } from "@metier/core";
+import { inspectCommand } from "../commands/inspect.ts";
 import { explainDenials, explainWithheld } from "../sandbox/explain.ts";
-import { findBackend } from "../sandbox/find-backend.ts";
+import { findBackend, USE_WSL } from "../sandbox/find-backend.ts";
 import { Sandbox } from "../sandbox/sandbox.ts";
-import { DEFAULT_SECONDS, type Environment, type Shell, type ShellOptions } from "../shell-types.ts";
+import {
+  type CommandOptions,
+  type CommandResult,
+  DEFAULT_SECONDS,
+  type Environment,
+  type ShellOptions,
+  type WorkspaceShell,
+} from "../shell-types.ts";
 import { entryAt, realPath } from "../workspace/paths.ts";
 import { findProgram } from "../workspace/programs.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { environments } from "./environment.ts";
+import { Jobs } from "./jobs.ts";
 import { runProcess } from "./process.ts";
 
 // Linux takes no single argument over 128 KiB.
 const MAX_COMMAND_BYTES = 120_000;
+// The longest time that a timer takes: 24 days.
+const JOB_TIMEOUT_MS = 2 ** 31 - 1;
 
 /** A shell that has found bash and, if there is one, a sandbox. */
-export interface Runner extends Pick<Shell, "run" | "close"> {
+export interface Runner extends Omit<WorkspaceShell, "isSandboxed" | "hasNetwork"> {
   isSandboxed: boolean;
 }
 
@@ -24,40 +35,80 @@ export async function startRunner(workspace: Workspace, options: ShellOptions): 
   const { inside, outside, withheld } = environments(options);
   const backend = await findBackend(options.env.PATH, root);
   const sandbox = "problem" in backend ? undefined : new Sandbox(backend, workspace, options);
-  if ("problem" in backend)
+  const jobs = new Jobs();
+  if (process.platform === "win32") options.warn?.(USE_WSL);
+  else if ("problem" in backend)
     options.warn?.(`Commands run without a sandbox, and auto mode approves none. ${backend.problem}`);
+
+  /** Only a job has `onOutput`. The `notes` say how the sandbox was in the way. */
+  async function execute(
+    command: string,
+    { signal, timeoutMs = DEFAULT_SECONDS * 1000, readOnly = false, ...asked }: CommandOptions,
+    onOutput?: (text: string) => void,
+  ): Promise<{ result: CommandResult; notes: string[] }> {
+    const { cwd } = workspace;
+    const launch = (prefix: string[], env: Environment) =>
+      runProcess({ bash, argv: [...prefix, bash, "-c", command], cwd, env, signal, timeoutMs, onOutput });
+    if (asked.outside) return { result: await launch([], outside), notes: [] };
+    const network = Boolean(asked.network || options.sandbox?.network);
+    const { result, met } = sandbox
+      ? await sandbox.confine({ network, readOnly, isJob: onOutput !== undefined }, (prefix, env) =>
+          launch(prefix, { ...inside, ...env }),
+        )
+      : { result: await launch([], inside), met: undefined };
+    const notes = [
+      ...(met ? explainDenials(result, met) : []),
+      ...explainWithheld(command, result, withheld),
+    ];
+    return { result, notes };
+  }
 
   return {
     isSandboxed: sandbox !== undefined,
-    close: async () => sandbox?.close(),
-    async run(command, { signal, timeoutMs = DEFAULT_SECONDS * 1000, ...asked }) {
+    jobs: () => jobs.list(),
+    tempFolder: () => sandbox?.tempFolder,
+    async inspect(command) {
       checkRunnable(command, bash, workspace.cwd);
-      const launch = (prefix: string[], env: Environment) =>
-        runProcess({
-          bash,
-          argv: [...prefix, bash, "-c", command],
-          cwd: workspace.cwd,
-          env,
-          signal,
-          timeoutMs,
-        });
-      if (asked.outside) return launch([], outside);
-      const network = Boolean(asked.network || options.sandbox?.network);
-      const { result, undone } = sandbox
-        ? await sandbox.confine(network, (prefix, env) => launch(prefix, { ...inside, ...env }))
-        : { result: await launch([], inside), undone: [] };
-      const notes = [
-        ...(sandbox ? explainDenials(command, result, { network, undone }) : []),
-        ...explainWithheld(command, result, withheld),
-      ];
+      return inspectCommand(command, workspace);
+    },
+    async run(command, given) {
+      checkRunnable(command, bash, workspace.cwd);
+      const { result, notes } = await execute(command, given);
       if (notes.length === 0) return result;
       return { ...result, output: [result.output.trimEnd(), ...notes].filter(Boolean).join("\n") };
+    },
+    async start(command, given) {
+      checkRunnable(command, bash, workspace.cwd);
+      given.signal.throwIfAborted();
+      const job = jobs.start(command, async (signal, onOutput) => {
+        const { result, notes } = await execute(
+          command,
+          { ...given, signal, timeoutMs: JOB_TIMEOUT_MS },
+          onOutput,
+        );
+        return { ...result, output: notes.join("\n") };
+      });
+      // Nobody would learn the number of a job whose start was interrupted.
+      return job.read(given.signal).catch(async (error: unknown) => {
+        await job.stop();
+        throw error;
+      });
+    },
+    async readJob(id, { signal, stop }) {
+      const job = jobs.get(id);
+      if (stop) await job.stop();
+      return job.read(signal);
+    },
+    async close() {
+      await jobs.close();
+      await sandbox?.close();
     },
   };
 }
 
 function checkRunnable(command: string, bash: string, cwd: string): void {
-  if (!entryAt(bash)) throw cannotRun("bash is not installed. Install it; on Windows, run Metier in WSL 2.");
+  if (process.platform === "win32") throw cannotRun(USE_WSL);
+  if (!entryAt(bash)) throw cannotRun("bash is not installed. Install it.");
   if (!entryAt(cwd)) throw cannotRun(`The working folder ${cwd} no longer exists.`);
   if (command.includes("\0")) throw cannotRun("A command cannot hold a NUL character.");
   if (Buffer.byteLength(command) > MAX_COMMAND_BYTES)

@@ -15,10 +15,25 @@ const STORES = [
   ".claude.json .claude/.credentials.json .codex/auth.json .gemini/oauth_creds.json .pi/agent/auth.json",
   ".config/github-copilot .local/share/opencode/auth.json",
   // Browsers and shell histories
-  ".mozilla .config/google-chrome .config/chromium Library/Cookies .bash_history .zsh_history",
+  ".mozilla .config/google-chrome .config/chromium .config/BraveSoftware .config/microsoft-edge .config/vivaldi",
+  "snap/firefox/common/.mozilla snap/chromium/common/chromium Library/Cookies Library/Safari",
+  "Library/Containers/com.apple.Safari .bash_history .zsh_history .zsh_sessions",
+];
+const MAC_BROWSERS = [
+  "Google/Chrome",
+  "Chromium",
+  "Firefox",
+  "BraveSoftware",
+  "Microsoft Edge",
+  "Arc",
+  "Vivaldi",
 ];
 
 /** The usual places where a home folder keeps secrets. */
 export function credentialStores(home: string | undefined): string[] {
-  return home ? STORES.flatMap((line) => line.split(" ")).map((store) => join(home, store)) : [];
+  const stores = [
+    ...STORES.flatMap((line) => line.split(" ")),
+    ...MAC_BROWSERS.map((browser) => `Library/Application Support/${browser}`),
+  ];
+  return home ? stores.map((store) => join(home, store)) : [];
 }

@@ -36,9 +36,13 @@ export class Denials {
     ];
   }
 
+  get isEmpty(): boolean {
+    return this.#patterns.length === 0;
+  }
+
   /** What is left of a file's access, given the names that led to it. A denied link closes its target too. */
   of(real: string, ...names: string[]): Denial | undefined {
-    if (this.#patterns.length === 0) return undefined;
+    if (this.isEmpty) return undefined;
     this.#linkTargets ??= this.#search(MAX_FOLDERS.forLinks, MAX_FOLDERS.forLinks).found;
     const denials = [
       ...[real, ...names].map((path) => this.#match(path)),

@@ -55,6 +55,13 @@ export class FileAccess {
     return (accessAt(this.#rules, real) ?? "none") !== "none" && this.#denials.of(real, ...names) !== "none";
   }
 
+  /** Whether a word, taken as a path, names something that exists and that a rule closes. */
+  isDenied(typed: string): boolean {
+    if (this.#denials.isEmpty || typed.length > MAX_PATH_LENGTH) return false;
+    const path = absolutePath(typed, this.#workspace.cwd, this.home);
+    return entryAt(path) !== undefined && this.#denial({ path, real: realPath(path) }) === "none";
+  }
+
   show(path: string): string {
     const { root, cwd } = this.#workspace;
     if (this.#temp && isWithin(path, this.#temp.real))
