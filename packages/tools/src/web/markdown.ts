@@ -1,0 +1,75 @@
+import { runInNewContext } from "node:vm";
+import { MetierError } from "@metier/core";
+import Turndown from "turndown";
+
+const MAX_SECONDS = 10;
+const UNREAD = new Set("SCRIPT STYLE NOSCRIPT TEMPLATE SVG IFRAME NAV BUTTON SELECT".split(" "));
+
+/** The little that is used of a node, since the project has no types for a DOM. */
+interface Element {
+  nodeName: string;
+  textContent: string;
+  className: string;
+  firstElementChild: Element | null;
+  children: { length: number };
+  getAttribute(name: string): string | null;
+  closest(selector: string): { querySelector(selector: string): Element | null } | null;
+}
+
+/** A page's text, links, code and tables, without its scripts and menus. Links are made absolute. */
+export function toMarkdown(html: string, url: string): string {
+  const convert = () => converter(url).turndown(html);
+  try {
+    // A `vm` time-out is the one thing that stops work in this thread, and a page can be made to take for ever.
+    return runInNewContext("convert()", { convert }, { timeout: MAX_SECONDS * 1000 });
+  } catch {
+    throw new MetierError(
+      "unreadable-page",
+      `${url} is too large or too deeply nested to turn into Markdown.`,
+    );
+  }
+}
+
+function converter(base: string): Turndown {
+  const service = new Turndown({ headingStyle: "atx", bulletListMarker: "-" });
+  // A model copies names such as `max_tokens`, and would copy the backslashes too.
+  service.escape = (text) => text;
+  const rule = (filter: Turndown.Filter, replacement: (content: string, node: Element) => string) =>
+    service.addRule(String(filter), { filter, replacement });
+  const target = (node: Element, attribute: string): string | undefined => {
+    const value = node.getAttribute(attribute) ?? "#";
+    const url = !value.startsWith("#") && URL.canParse(value, base) ? new URL(value, base) : undefined;
+    return url && /^(?:https?|mailto):$/.test(url.protocol) ? url.href : undefined;
+  };
+
+  rule("title", (content) => `Title: ${content}\n\n`);
+  rule("a", (content, node) => {
+    const href = target(node, "href");
+    return href && content.trim() ? `[${oneLine(content)}](${href})` : content;
+  });
+  rule("img", (_, node) => {
+    const [alt, source] = [oneLine(node.getAttribute("alt") ?? ""), target(node, "src")];
+    return alt && source ? `![${alt}](${source})` : alt;
+  });
+  rule("pre", (content, node) => {
+    const language = /lang(?:uage)?-(\w+)/.exec(`${node.className} ${node.firstElementChild?.className}`);
+    const code = (node.textContent.includes("\n") ? node.textContent : content).trimEnd();
+    const fence = code.includes("```") ? "`````" : "```";
+    return `\n\n${fence}${language?.[1] ?? ""}\n${code}\n${fence}\n\n`;
+  });
+  rule(["thead", "tbody", "tfoot"], (content) => content);
+  rule(["th", "td"], (content) => `| ${oneLine(content).replaceAll("|", "\\|")} `);
+  rule("tr", (content, node) => {
+    const isFirst = node.closest("table")?.querySelector("tr") === node;
+    return `\n${content}|\n${isFirst ? `${"| --- ".repeat(node.children.length)}|\n` : ""}`;
+  });
+  rule(
+    (node: Element) => UNREAD.has(node.nodeName.toUpperCase()),
+    () => "",
+  );
+  return service;
+}
+
+function oneLine(text: string): string {
+  return text.replace(/\s+/g, " ").trim();
+}
