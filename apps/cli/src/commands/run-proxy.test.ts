@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { createUser, selfSignedCertificate, startProxy } from "@metier/testkit";
 import { expect, onTestFinished, test } from "vitest";
 
-test("a run goes through HTTPS_PROXY, trusts NODE_EXTRA_CA_CERTS, and shows cached tokens", async () => {
+test("a run goes through HTTPS_PROXY unless NO_PROXY says not, trusts NODE_EXTRA_CA_CERTS, and shows cached tokens", async () => {
   const tls = selfSignedCertificate();
   const usage = { prompt_tokens: 3000, completion_tokens: 5, prompt_tokens_details: { cached_tokens: 2500 } };
   const reply = { choices: [{ delta: { content: "Hello." }, finish_reason: "stop" }], usage };
@@ -24,4 +24,8 @@ test("a run goes through HTTPS_PROXY, trusts NODE_EXTRA_CA_CERTS, and shows cach
     stderr: "· Tokens: 3k in (2.5k cached), 5 out\n",
   });
   expect(proxy.tunnels).toContainEqual({ to: host });
+
+  proxy.tunnels.length = 0;
+  const direct = await user.metier(["run", "hello"], { env: { ...env, no_proxy: "127.0.0.1" } });
+  expect([direct.stdout, proxy.tunnels]).toEqual(["Hello.\n", []]);
 });
