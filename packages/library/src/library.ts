@@ -20,7 +20,7 @@ import type { InstalledSkill, SourceDescription } from "./install/types.ts";
 export interface SkillRecords {
   /** Its files, status and versions, never in the middle of a change. */
   inspect(skill: SkillPlace): Promise<SkillState>;
-  /** Makes what is on disk a version, unless it is the latest already. Call it when a skill is used. */
+  /** Records the files on disk as a new version, unless they equal the latest. Call it when a skill is used. */
   record(skill: SkillPlace): Promise<{ digest: string }>;
   /** The last promoted version that differs from the disk outside `evals/`. Its files leave out `evals/` too. */
   baseline(skill: SkillPlace): Promise<{ version: number; digest: string; files: TreeFile[] } | undefined>;

@@ -28,7 +28,7 @@ export interface ChangeResult {
   }[];
 }
 
-/** An intent as it was shown, with the real path at which the person was told that it lands. */
+/** An intent, with the real path that its preview showed. */
 export type Approved = Intent & { target: string };
 
 /** Whether applying an intent would leave the disk and the skill's status as they are. */
@@ -39,21 +39,21 @@ export function isUnchanged(folders: Folders, intent: Intent): boolean {
   return isSame && state.evidence?.fault !== "conflict" && linkWrites(folders, intent).length === 0;
 }
 
-/** Throws now, before anyone is asked, for files that could not land. A plan that is already stale passes. */
+/** Throws if the files cannot be written, so that nobody is asked to approve them. A stale plan is not checked. */
 export async function requireWritable(context: StorageContext, intent: Approved): Promise<void> {
   manifestOf(intent.files);
   evidenceWrites(context, intent);
   try {
     skillWrites(intent);
   } catch {
-    // What is in the way may be another writer's change, which only a look under the lock can tell.
+    // The obstacle may be another process's unfinished change. Only a read under the lock can tell.
     await context.storage.withLock(async (history) => {
       if (isAsSeen(intent, await readState(context, history, intent.state.skill))) skillWrites(intent);
     });
   }
 }
 
-/** The second half of the one path. Under one lock: check, snapshot, journal, apply, record. */
+/** Applies an approved plan. Under one lock: check, snapshot, journal, write, record. */
 export function applyIntents(
   context: StorageContext,
   change: Change,

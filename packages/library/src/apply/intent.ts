@@ -29,13 +29,13 @@ export interface SkillEdit {
   state: SkillState;
   /** All of its own files; null removes it. */
   files: readonly TreeFile[] | null;
-  /** What went wrong in reading `files`. */
+  /** The problems found while reading `files`. */
   problems?: Finding[];
   /** Its entry in the lock file, which is otherwise left as it is. */
   lock?: Omit<LockEntry, "digest" | "accepted">;
 }
 
-/** What one place is now, and what it is to be. Every change comes down to a list of these. */
+/** One skill's state before and after a change. Every change is a list of these. */
 export interface Intent {
   state: SkillState;
   skill: SkillPlace;
@@ -53,7 +53,7 @@ export interface Intent {
   details?: Pick<VersionDetails, "restored" | "evidence" | "suppliedEvals" | "accepted">;
 }
 
-/** Works out what an edit means, given who makes it: whose evals stay, and with what status it lands. */
+/** Turns an edit into an intent. Its author decides which eval files are kept, and the new status. */
 export function intentOf({ action, author }: Change, edit: SkillEdit): Intent {
   const { state } = edit;
   if (!edit.files) return removalOf(state, leftBehind(author, state));
@@ -80,13 +80,13 @@ export function intentOf({ action, author }: Change, edit: SkillEdit): Intent {
   };
 }
 
-/** The intent to have no skill at a place, and only `left` in its folder. */
+/** The intent that removes a skill, and keeps only the files in `left`. */
 export function removalOf(state: SkillState, left: readonly TreeFile[]): Intent {
   const files = state.present ? left : state.files;
   return { state, skill: state.skill, files, removed: true, status: state.status, offered: { files: [] } };
 }
 
-/** A person's removal takes everything. The ledger asks nobody, so it takes only the one file that it wrote. */
+/** A person's removal deletes every file. The ledger's has no approval, so it deletes only the file that it wrote. */
 function leftBehind(author: Author, state: SkillState): TreeFile[] {
   if (author === "ledger") return state.files.filter(({ path }) => path !== basename(state.skill.path));
   return author === "user" ? [] : keepUsersEvals([], state);

@@ -38,7 +38,7 @@ export interface AgentWritePlan extends ChangePlan {
   shadowedBy?: string;
 }
 
-/** A place to write, and the skill of the same id in another scope. */
+/** Where to write a skill, and any skill with the same id in another scope. */
 interface Target {
   state: SkillState;
   rival?: Skill;
@@ -142,7 +142,7 @@ function copyOf(skill: Skill): TreeFile[] {
     .map((file) => (file.path === basename(skill.path) ? { ...file, path: "SKILL.md" } : file));
 }
 
-/** How a write bears on skills that are someone else's. */
+/** How a write affects skills that the agent did not create. */
 function concernsOf(folders: Folders, { registry }: LibraryView, { state, rival }: Target): string[] {
   const { id } = state.skill;
   if (state.present) return creatorOf(state.versions) === "agent" ? [] : [`The agent did not create ${id}.`];

@@ -5,13 +5,13 @@ import type { Environment } from "../folders/folders.ts";
 import type { OwnScope, SkillPlace } from "../folders/places.ts";
 import type { StorageContext } from "../storage/storage.ts";
 
-/** What it takes to plan a change to places that are known. */
+/** The dependencies of planning a change, given the skills' paths. */
 export interface PlanContext extends StorageContext {
   /** Whether the user trusts the project, so that its lock file and its links count. */
   readonly trusted: boolean;
 }
 
-/** What it takes to plan a change to a skill that is named by its id. */
+/** The dependencies of planning a change, given a skill's id. */
 export interface ChangeContext extends PlanContext {
   /** For git. */
   readonly env: Environment;

@@ -7,14 +7,14 @@ import type { SkillPlace } from "../folders/places.ts";
 
 const MAX_DESCRIPTION = 1024;
 
-/** What a model gives of a skill. */
+/** The parts of a skill that a model writes. */
 export interface Revision {
   description: string;
   body: string;
   files?: Record<string, string | null>;
 }
 
-/** The text of a root that is made because a member needs one. */
+/** The text of a parent skill that is created for a new member. */
 export const domainRoot = (domain: string, member: string): { description: string; body: string } => ({
   description: `Skills for ${domain}, such as ${member}. Load this to list them.`,
   body: `# ${domain}\n\nLoad the member that fits the task.`,

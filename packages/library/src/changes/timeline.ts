@@ -29,7 +29,7 @@ export interface VersionInfo {
   removed: boolean;
   /** The version that a revert brought back. */
   restored?: number;
-  /** On a promotion: the verdict that stood, or null. */
+  /** On a promotion: the skill's verdict at that time, or null. */
   evidence?: VerdictMark | null;
   source?: string;
   commit?: string;
@@ -37,7 +37,7 @@ export interface VersionInfo {
   accepted?: string;
 }
 
-/** A skill's versions, oldest first, and how the disk stands to them. */
+/** A skill's versions, oldest first, and whether the disk differs from the latest. */
 export interface SkillHistory {
   id: string;
   path: string;

@@ -23,7 +23,7 @@ import { createSearcher } from "./searcher.ts";
 import type { LibrarySettings } from "./settings.ts";
 import { type LibraryView, viewOf } from "./view.ts";
 
-/** What a library's host says of it, which may be other at each read. */
+/** The options that a host supplies. They may change between reads. */
 export interface HostSettings extends LibrarySettings {
   /** Whether the user trusts the project. Until then, its skills that the gate blocks or that link out of it are held back. */
   trusted?: boolean;
@@ -33,7 +33,7 @@ export interface HostSettings extends LibrarySettings {
   tools?: readonly string[];
 }
 
-/** Reads the skills on disk, again and again. */
+/** Reads the skills on disk, and caches what it has parsed. */
 export interface LibraryReader {
   /** Sees the disk as it is, and parses only what has changed. */
   read(): Promise<LibraryView>;

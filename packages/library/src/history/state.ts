@@ -99,7 +99,7 @@ export function statusFor(state: SkillState, content: string): SkillStatus | und
   return state.evidence?.contents.get(content) ?? knownStatus(state.versions, content);
 }
 
-/** The place as these files would make it, with its Markdown file in their letter case. Undefined if they have none. */
+/** The place, with its Markdown file's name in the letter case of these files. Undefined if they lack that file. */
 export function placeOf(
   { id, path, scope, shape }: SkillPlace,
   files: readonly TreeFile[],
@@ -119,7 +119,7 @@ export function placeAt(
   return { id, scope, shape, path: shape === "card" ? location : join(location, file) };
 }
 
-/** The version that records the disk as the user's, if history's latest does not have it already. */
+/** A new version, by the user, for the files on disk. None if they equal the latest version. */
 export function snapshotOf(state: SkillState): Draft<VersionDetails> | undefined {
   const { skill, key, present, files, status, versions, lock, checkout } = state;
   const head = versions.at(-1);

@@ -16,7 +16,7 @@ export interface Drift extends Pin {
   kind: InstalledSkill["state"];
 }
 
-/** Every entry of a scope's lock file, and every install that it has lost, and how the disk compares with it. */
+/** Every entry of a scope's lock file, and every installed skill that it no longer lists, and how the disk compares with it. */
 export async function installedSkills(context: StorageContext, scope: OwnScope): Promise<InstalledSkill[]> {
   return (await readDrift(context, scope)).map(({ place: { id, path }, entry, kind }) => {
     const { source, ref, commit, subpath, digest } = entry;
@@ -72,7 +72,7 @@ function driftOf(context: Folders, scope: OwnScope, state: SkillState): Installe
   return lacksLink ? "unlinked" : "intact";
 }
 
-/** Whether what is on disk is neither pinned nor anything that an install brought. */
+/** Whether the files were edited locally: they match neither the pin nor any installed version. */
 export function hasLocalEdits({ present, content, lock, versions }: SkillState): boolean {
   const wasInstalled = versions.some(
     ({ author, details }) => author === "install" && details.content === content,

@@ -13,7 +13,7 @@ export function homeStorage(folders: Required<Folders>): LibraryStorage {
   const database = lazyDatabase(databaseFile(folders.home));
   const journals = journalsOf(folders);
 
-  /** With `create`, a project that history has never met is entered in it. */
+  /** With `create`, an unknown project is added to history. */
   async function openHistory(options: { create: boolean }): Promise<History> {
     const connection = await database.open();
     const versions = sqliteStorage(connection);
