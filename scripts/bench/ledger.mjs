@@ -1,5 +1,5 @@
 // Shows that folding a ledger takes time in proportion to its rows. Run `npm run build` first.
-import { foldLedger, formatRow, wordingHash } from "../../packages/skills/dist/index.js";
+import { foldLedger, formatRow, growingLedger, wordingHash } from "../../packages/skills/dist/index.js";
 import { count, printTable, resultOf, times } from "./table.mjs";
 
 const SIZES = [12_500, 100_000];
@@ -58,3 +58,14 @@ for (const [shape, make] of Object.entries(SHAPES)) {
 }
 const sizes = SIZES.map((size) => `${count(size)} rows`);
 printTable(["Ledger", ...sizes, "Against `JSON.parse`", "Growth", "Target", "Result"], table);
+
+// `learn` asks for the facts several times a session, each time with that session's rows added.
+const learned = rowsOf(50_020, 10_000);
+const [ledger, added] = [learned.slice(0, 50_000).join("\n"), learned.slice(50_000)];
+const factsOf = growingLedger(3);
+const whole = timeOf(() => factsOf(ledger));
+const again = fastest(() => factsOf([ledger, ...added].join("\n")));
+printTable(
+  ["Learning on 50,000 rows", "First fold", "Each later one", "Ratio"],
+  [["With 20 new rows", `${count(whole)} ms`, `${count(again)} ms`, times(again / whole)]],
+);

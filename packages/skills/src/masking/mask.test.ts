@@ -57,6 +57,7 @@ test("masks data by its fields' names too, and keeps its shape", () => {
     tokens: 12,
     steps: [{ command: "PGPASSWORD=hunter2 psql" }],
     key: "skill:a",
+    code: "END_TOKEN = 4",
   };
   expect(maskData(data)).toEqual({
     ...data,

@@ -19,7 +19,7 @@ const NOT_A_SECRET =
 type Test = (value: string, isQuoted: boolean) => boolean;
 
 const any: Test = (value, isQuoted) =>
-  isQuoted || !(CODE.test(value) || new RegExp(`^[a-z_]*(?:${NAME})s?$`, "i").test(value));
+  isQuoted || !(CODE.test(value) || /^\d{1,3}$/.test(value) || new RegExp(`^[a-z_]*(?:${NAME})s?$`, "i").test(value));
 const notProse: Test = (value, isQuoted) => isQuoted || (!/^-|^\p{L}+:?$/u.test(value) && isMixed(value, 4));
 const mixed: Test = (value) => isMixed(value, 6) && /\p{L}/u.test(value);
 const random: Test = (value) =>
