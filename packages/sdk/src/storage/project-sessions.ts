@@ -34,8 +34,10 @@ export function projectSessions(store: SessionStore, folders: Folders): SessionS
 
   return {
     ...store,
-    append: (id, entry) =>
-      store.append(id, entry.type === "session" ? { ...entry, checkout: identify() } : entry),
+    append(id, entry) {
+      const isOwnHeader = entry.type === "session" && entry.project === projectRoot;
+      return store.append(id, isOwnHeader ? { ...entry, checkout: identify() } : entry);
+    },
     async read(id) {
       const [header, ...rest] = await store.read(id);
       if (header?.type !== "session") return header ? [header, ...rest] : [];
