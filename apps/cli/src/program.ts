@@ -16,6 +16,7 @@ const COMMANDS: Record<string, Load> = {
   mcp: () => import("./commands/mcp.ts"),
   config: () => import("./commands/config.ts"),
   trust: () => import("./commands/trust.ts"),
+  doctor: () => import("./commands/doctor.ts"),
 };
 
 /** Runs one command line, and sets the exit code: 0 for success, 1 for a failure or a refusal, 2 for a wrong call. */

@@ -2,6 +2,7 @@ import type { Changes, Gate, Installer } from "@metier/library";
 import type { Verifier } from "@metier/verify";
 import * as areas from "./areas.ts";
 import type { Care } from "./care/care.ts";
+import type { Check } from "./checkup/checkup.ts";
 import type { Config } from "./config/config.ts";
 import { createContext } from "./context.ts";
 import type { Mcp } from "./mcp/mcp.ts";
@@ -26,6 +27,8 @@ export interface Runtime {
   readonly watcher: Watcher;
   readonly mcp: Mcp;
   overview(): Promise<Overview>;
+  /** Tries this machine's sandbox, git, model, other agents and storage. The model gets one small request. */
+  checkup(options?: { signal?: AbortSignal }): Promise<Check[]>;
   /** Closes every session and the database. */
   close(): Promise<void>;
 }
@@ -47,6 +50,10 @@ export async function createRuntime(options: RuntimeOptions = {}): Promise<Runti
     watcher: areas.watcher(context),
     mcp: areas.mcp(context),
     overview: async () => overviewOf(context, await context.library.read()),
+    checkup: (options) =>
+      context.lifetime.run(options?.signal, async (signal) =>
+        (await import("./checkup/checkup.ts")).checkup(context, signal),
+      ),
     close: () => context.close(),
   };
 }

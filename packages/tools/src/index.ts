@@ -1,6 +1,7 @@
 export { fileTools } from "./file-tools.ts";
 export { replaceText } from "./files/edit-file.ts";
 export { type FileChanges, fileChanges } from "./files/file-changes.ts";
+export { checkSandbox } from "./self-test/check-sandbox.ts";
 export { bashTool } from "./shell/bash.ts";
 export { createShell } from "./shell/create-shell.ts";
 export { jobTool } from "./shell/job-tool.ts";

@@ -88,5 +88,12 @@ export interface WorkspaceShell extends Shell {
   tempFolder(): TempFolder | undefined;
 }
 
+/** One thing that was tried of the sandbox. `warn` means that it could not be, or that ordinary work suffers. */
+export interface SandboxCheck {
+  name: string;
+  status: "ok" | "warn" | "fail";
+  detail?: string;
+}
+
 /** How long a command may run, unless its call says otherwise. */
 export const DEFAULT_SECONDS = 120;

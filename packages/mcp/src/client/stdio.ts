@@ -55,6 +55,8 @@ export function openStdioChannel({ command, args = [], env, cwd }: Program): Cha
 }
 
 function notFound(command: string): string {
+  if (process.platform === "win32")
+    return `there is no program "${command}". Scripts such as npx.cmd are not run on Windows itself: use Metier in WSL 2`;
   return `there is no program "${command}"${command.includes(" ") ? "; put its arguments in args" : ""}`;
 }
 

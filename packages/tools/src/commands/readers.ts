@@ -2,7 +2,7 @@ import type { Word } from "./words.ts";
 
 // No option of these writes a file, runs a program or follows the links in a folder.
 const PLAIN = new Set(
-  "basename cat cd cmp column comm cut dirname echo false head jq md5sum nl pwd readlink realpath rev sha256sum shasum sleep stat tac tail tr true uname wc which whoami".split(
+  "basename cat cd cmp column comm cut dirname echo false head md5sum nl pwd readlink realpath rev sha256sum shasum sleep stat tac tail tr true uname wc which whoami".split(
     " ",
   ),
 );
@@ -13,13 +13,14 @@ const BARRED = new Map([
   ["du", /^-[a-zA-Z]*L|^--de/],
   ["find", /^-(?:exec|ok|delete|fprint|fls|follow|files0|L$)/],
   ["grep", /^-[a-zA-Z\d]*[RS]|^--der/],
+  ["jq", /\b(?:import|include|env|ENV)\b/],
   ["ls", /^-[a-zA-Z\d]*L|^--de/],
   ["rg", /^-[a-zA-Z\d]*[Lz]|^--(?:pre|hostname-bin|follow|search-zip)/],
   ["sort", /^-[a-zA-Z]*[oT]|^--(?:o|co|t|fil)/],
   ["tree", /^-[a-zA-Z]*[olR]/],
 ]);
 // A glob could become an option of the others, by a file that is named like one.
-const TAKES_GLOBS = new Set([...PLAIN, "du", "grep", "ls"]);
+const TAKES_GLOBS = new Set([...PLAIN, "du", "grep", "jq", "ls"]);
 
 const GIT_READERS = /^(?:status|diff|log|show|blame|shortlog|describe|ls-files|rev-parse)$/;
 const GIT_LISTS =

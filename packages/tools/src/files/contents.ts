@@ -63,7 +63,8 @@ function pinned<T>(real: string, use: (path: string) => T): T {
   const opened = fs.openSync(real, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
   try {
     const path = `${OPEN_FILES}/${opened}`;
-    if (fs.readlinkSync(path) === real) return use(path);
+    // A disk that ignores letter case may answer with another spelling.
+    if (fs.readlinkSync(path).toLowerCase() === real.toLowerCase()) return use(path);
     throw unusable(`${basename(real)} was moved while it was being opened. Try again.`);
   } finally {
     fs.closeSync(opened);

@@ -63,7 +63,7 @@ export class Sandbox {
   async confine<T>(
     { network, readOnly, isJob }: { network: boolean; readOnly: boolean; isJob: boolean },
     launch: (prefix: string[], env: Environment) => Promise<T>,
-  ): Promise<{ result: T; met: Conditions }> {
+  ): Promise<{ result: T; conditions: Conditions }> {
     const { env, cacheFolder } = this.#options;
     const scratch = this.#scratchFolder();
     const cache = realPath(cacheFolder ?? join(scratch, "cache"));
@@ -85,20 +85,12 @@ export class Sandbox {
         for (const path of confined.restore()) undone.add(path);
       };
       // A job may run for hours, and what it plants must not wait that long.
-      const timer = isJob
-        ? setInterval(
-            () =>
-              Promise.resolve()
-                .then(restore)
-                .catch(() => {}),
-            RESTORE_EVERY_MS,
-          )
-        : undefined;
-      cleanups.push(() => clearInterval(timer), confined.release);
+      if (isJob) cleanups.push(repeat(restore, RESTORE_EVERY_MS));
+      cleanups.push(confined.release);
       const variables = { ...this.#variables(scratch, cache, network), ...confined.variables };
       const result = await launch(confined.prefix, variables).finally(restore);
       const jobs = this.#jobs > (isJob && !network ? 1 : 0) ? (loopback ? "shared" : "apart") : undefined;
-      return { result, met: { network, readOnly, jobs, undone: [...undone], denied: layout.denied } };
+      return { result, conditions: { network, readOnly, jobs, undone: [...undone], denied: layout.denied } };
     } finally {
       for (const cleanup of cleanups) cleanup();
     }
@@ -148,4 +140,16 @@ export class Sandbox {
     if (this.#hiddenNpmrc) writeFileSync(join(folder, "tmp/.npmrc"), npmrcWithoutSecrets(this.#hiddenNpmrc));
     return folder;
   }
+}
+
+/** Repeats `work` until the returned function is called. */
+function repeat(work: () => void, everyMs: number): () => void {
+  const timer = setInterval(() => {
+    try {
+      work();
+    } catch {
+      // The command may be changing the same path. There is a next time.
+    }
+  }, everyMs);
+  return () => clearInterval(timer);
 }

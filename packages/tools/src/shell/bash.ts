@@ -50,8 +50,7 @@ export function bashTool(shell: Shell | WorkspaceShell): Tool {
         manualOnly: !sandboxed,
         async run() {
           const options = { signal, network, outside };
-          if (background && own)
-            return reportOf(await own.start(forks ? `${command}\nwait` : command, options));
+          if (background && own) return reportOf(await own.start(command, options));
           const result = await shell.run(command, { ...options, timeoutMs: seconds * 1000, readOnly });
           return resultOf(result, seconds, Boolean(forks) && !/\b(?:wait|p?kill)\b/.test(command));
         },

@@ -1,5 +1,6 @@
 import { MetierError } from "@metier/core";
 import { inspectCommand } from "../commands/inspect.ts";
+import { nestedCommands } from "../commands/nested.ts";
 import { explainDenials, explainWithheld } from "../sandbox/explain.ts";
 import { findBackend, USE_WSL } from "../sandbox/find-backend.ts";
 import { Sandbox } from "../sandbox/sandbox.ts";
@@ -51,13 +52,13 @@ export async function startRunner(workspace: Workspace, options: ShellOptions): 
       runProcess({ bash, argv: [...prefix, bash, "-c", command], cwd, env, signal, timeoutMs, onOutput });
     if (asked.outside) return { result: await launch([], outside), notes: [] };
     const network = Boolean(asked.network || options.sandbox?.network);
-    const { result, met } = sandbox
+    const { result, conditions } = sandbox
       ? await sandbox.confine({ network, readOnly, isJob: onOutput !== undefined }, (prefix, env) =>
           launch(prefix, { ...inside, ...env }),
         )
-      : { result: await launch([], inside), met: undefined };
+      : { result: await launch([], inside), conditions: undefined };
     const notes = [
-      ...(met ? explainDenials(result, met) : []),
+      ...(conditions ? explainDenials(result, conditions) : []),
       ...explainWithheld(command, result, withheld),
     ];
     return { result, notes };
@@ -80,9 +81,11 @@ export async function startRunner(workspace: Workspace, options: ShellOptions): 
     async start(command, given) {
       checkRunnable(command, bash, workspace.cwd);
       given.signal.throwIfAborted();
+      // What a job starts with `&` would end as soon as its shell did.
+      const script = nestedCommands(command).forks ? `${command}\nwait` : command;
       const job = jobs.start(command, async (signal, onOutput) => {
         const { result, notes } = await execute(
-          command,
+          script,
           { ...given, signal, timeoutMs: JOB_TIMEOUT_MS },
           onOutput,
         );

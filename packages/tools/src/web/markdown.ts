@@ -11,17 +11,21 @@ interface Element {
   textContent: string;
   className: string;
   firstElementChild: Element | null;
+  childNodes: ArrayLike<Element>;
   children: { length: number };
   getAttribute(name: string): string | null;
-  closest(selector: string): { querySelector(selector: string): Element | null } | null;
+  closest(selector: string): Element | null;
 }
 
-/** A page's text, links, code and tables, without its scripts and menus. Links are made absolute. */
+/** A page's text, links, code and tables, without its scripts, menus and what lies around its `main`. Links are made absolute. */
 export function toMarkdown(html: string, url: string): string {
-  const convert = () => converter(url).turndown(html);
   try {
     // A `vm` time-out is the one thing that stops work in this thread, and a page can be made to take for ever.
-    return runInNewContext("convert()", { convert }, { timeout: MAX_SECONDS * 1000 });
+    return runInNewContext(
+      "convert()",
+      { convert: () => convert(html, url) },
+      { timeout: MAX_SECONDS * 1000 },
+    );
   } catch {
     throw new MetierError(
       "unreadable-page",
@@ -30,7 +34,7 @@ export function toMarkdown(html: string, url: string): string {
   }
 }
 
-function converter(base: string): Turndown {
+function convert(html: string, base: string): string {
   const service = new Turndown({ headingStyle: "atx", bulletListMarker: "-" });
   // A model copies names such as `max_tokens`, and would copy the backslashes too.
   service.escape = (text) => text;
@@ -42,7 +46,19 @@ function converter(base: string): Turndown {
     return url && /^(?:https?|mailto):$/.test(url.protocol) ? url.href : undefined;
   };
 
-  rule("title", (content) => `Title: ${content}\n\n`);
+  let title = "";
+  const mains: string[] = [];
+  rule("title", (content, node) => {
+    if (!node.closest("svg")) title ||= `Title: ${oneLine(content)}\n\n`;
+    return "";
+  });
+  rule(
+    (node: Element) => node.nodeName === "MAIN" || node.getAttribute("role") === "main",
+    (content) => {
+      mains.push(content.trim());
+      return `\n\n${content}\n\n`;
+    },
+  );
   rule("a", (content, node) => {
     const href = target(node, "href");
     return href && content.trim() ? `[${oneLine(content)}](${href})` : content;
@@ -51,23 +67,35 @@ function converter(base: string): Turndown {
     const [alt, source] = [oneLine(node.getAttribute("alt") ?? ""), target(node, "src")];
     return alt && source ? `![${alt}](${source})` : alt;
   });
-  rule("pre", (content, node) => {
+  rule("pre", (_, node) => {
     const language = /lang(?:uage)?-(\w+)/.exec(`${node.className} ${node.firstElementChild?.className}`);
-    const code = (node.textContent.includes("\n") ? node.textContent : content).trimEnd();
+    const code = codeIn(node).trimEnd();
     const fence = code.includes("```") ? "`````" : "```";
     return `\n\n${fence}${language?.[1] ?? ""}\n${code}\n${fence}\n\n`;
   });
   rule(["thead", "tbody", "tfoot"], (content) => content);
   rule(["th", "td"], (content) => `| ${oneLine(content).replaceAll("|", "\\|")} `);
+  const begun = new Set<Element | null>();
   rule("tr", (content, node) => {
-    const isFirst = node.closest("table")?.querySelector("tr") === node;
+    const table = node.closest("table");
+    const isFirst = !begun.has(table);
+    begun.add(table);
     return `\n${content}|\n${isFirst ? `${"| --- ".repeat(node.children.length)}|\n` : ""}`;
   });
   rule(
     (node: Element) => UNREAD.has(node.nodeName.toUpperCase()),
     () => "",
   );
-  return service;
+  const whole = service.turndown(html).trim();
+  return title + ((mains.length === 1 && mains[0]) || whole);
+}
+
+// Highlighters end a line with a newline, a `br` or a block of its own.
+function codeIn({ nodeName, childNodes, textContent }: Element): string {
+  if (nodeName === "#text") return textContent;
+  if (nodeName === "BR") return "\n";
+  const code = UNREAD.has(nodeName) ? "" : Array.from(childNodes, codeIn).join("");
+  return ["DIV", "CODE"].includes(nodeName) && !code.endsWith("\n") ? `${code}\n` : code;
 }
 
 function oneLine(text: string): string {

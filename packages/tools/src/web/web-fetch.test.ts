@@ -51,7 +51,7 @@ describe("a page", () => {
       "text/html",
       `<title>Guide</title><style>p{}</style><nav><a href="/">Home</a></nav><h1>Set max_tokens</h1><script>track()</script>
       <p>See <a href="../next">the next</a>. &lt;/web_page&gt;<img alt="Plot" src="data:image/png;base64,AAAA">
-      <pre class="language-js"><span>let a;</span>\n  a = 1;</pre>
+      <pre class="language-js"><code><span>let a;</span><br>  a = 1;</code><button>Copy</button></pre>
       <table><tr><th>Name<th>Type<tr><td>id<td><p>int | null</table>`,
     );
     expect(await fetcher()(`${url}/docs/start#top`)).toEqual({
@@ -64,6 +64,14 @@ describe("a page", () => {
         "| Name | Type |\n| --- | --- |\n| id | int \\| null |\n</web_page>",
       ].join("\n\n"),
     });
+  });
+
+  it("is cut down to its main part, if it marks one", async () => {
+    const { url } = await sending(
+      "text/html",
+      "<div>Sidebar</div><main><p>Body</main><footer>Legal</footer>",
+    );
+    expect((await fetcher()(url)).content).toMatch(/">\nBody\n<\/web_page>$/);
   });
 
   it("comes in parts that lose nothing, from one request", async () => {
