@@ -239,12 +239,21 @@ importers:
       fastest-levenshtein:
         specifier: ^1.0.16
         version: 1.0.16
+      fflate:
+        specifier: ^0.8.4
+        version: 0.8.4
+      modern-tar:
+        specifier: ^0.8.7
+        version: 0.8.7
       p-limit:
         specifier: ^6.2.0
         version: 6.2.0
       simple-git:
         specifier: ^4.3.0
         version: 4.3.0
+      undici:
+        specifier: ^7.30.5
+        version: 7.30.5
       write-file-atomic:
         specifier: ^6.0.0
         version: 6.0.0
@@ -1965,6 +1974,10 @@ packages:
   mime-types@3.0.2:
     resolution: {integrity: sha512-Lbgzdk0h4juoQ9fCKXW4by0UJqj+nOOrI9MJ1sSj4nI8aI2eo1qmvQEie4VD1glsS250n15LsWsYtCugiStS5A==}
     engines: {node: '>=18'}
+
+  modern-tar@0.8.7:
+    resolution: {integrity: sha512-q17gyzLiCw2wf/Rcl5c3EA5ynB2hOHb5+qMpbaILOQBaTiBx9bumfXC5sMk0wQrVoLtlBhW77dJTnLArlczsGg==}
+    engines: {node: '>=18.0.0'}
 
   mri@1.2.0:
     resolution: {integrity: sha512-tzzskb3bG8LvYGFF/mDTpq3jpI6Q9wc3LEmBaghu+DdCssd1FakN7Bc0hVNmEyGq1bq3RgfkCb3cmQLpNPOroA==}
@@ -3818,6 +3831,8 @@ snapshots:
   mime-types@3.0.2:
     dependencies:
       mime-db: 1.54.0
+
+  modern-tar@0.8.7: {}
 
   mri@1.2.0: {}
 

@@ -9,19 +9,20 @@ export function register(parent: Command): void {
   libraryCommand(
     parent,
     "install",
-    "install skills from a repository, a folder or a file",
+    "install skills from a repository, a marketplace, a site, a folder or a file",
     "metier skill install owner/repo",
     "metier skill install owner/repo --skill pdf --link claude",
+    "metier skill install owner/marketplace@plugin",
     "metier skill install git@example.com:team/skills.git#v2:skills/deploy",
     "metier skill install ../team-skills --all --global",
   )
     .argument(
       "<source>",
-      "a folder, a file, owner/repo, a GitHub page, or a git URL with #ref or #ref:subpath",
+      "a folder, a file, owner/repo[@name], a git URL[#ref[:subpath]], a site's URL, or skills-lock.json",
     )
     .option(
       "-s, --skill <name>",
-      "install this one, by name or by its place in the source (repeatable)",
+      "install this skill or plugin, by name or by its place in the source (repeatable)",
       repeated,
     )
     .addOption(new Option("--all", "install every skill there").conflicts("skill"))

@@ -12,7 +12,14 @@ import { noteColor, printAside, printError, report } from "../terminal/output.ts
 import { renderPreview } from "../terminal/preview.ts";
 import { progress } from "../terminal/progress.ts";
 import { pickSkills } from "./pick.ts";
-import { type Action, renderCheck, renderOffers, renderOutcome, skippedText } from "./render.ts";
+import {
+  type Action,
+  renderCheck,
+  renderElsewhere,
+  renderOffers,
+  renderOutcome,
+  skippedText,
+} from "./render.ts";
 
 interface Flags {
   json?: true;
@@ -33,17 +40,19 @@ export async function install(installer: Installer, source: string, flags: Insta
   const signal = interruption();
   const fetched = await fetching(signal, (how) => installer.fetch(source, how));
   // With --all, what cannot be read is among the skipped.
+  const takesAll = !flags.skill && !flags.list && (flags.all || fetched.picked !== undefined);
   const asides = fetched.diagnostics.filter(
-    ({ severity }) => !flags.skill && !(flags.all && severity === "error"),
+    ({ severity }) => !flags.skill && !(takesAll && severity === "error"),
   );
   for (const diagnostic of asides) printAside(renderDiagnostic(diagnostic, noteColor));
   if (flags.list) return report(flags, fetched, renderOffers);
-  const skills = flags.skill ?? (flags.all ? undefined : await pickSkills(fetched));
+  const skills = flags.skill ?? (takesAll ? undefined : await pickSkills(fetched));
+  if (takesAll) for (const line of renderElsewhere(fetched)) printAside(line);
   await confirmAndApply(
     "install",
     flags,
     signal,
-    await fetched.plan({ ...flags, skills, scope: scopeOf(flags) }),
+    await fetching(signal, (how) => fetched.plan({ ...flags, ...how, skills, scope: scopeOf(flags) })),
   );
 }
 

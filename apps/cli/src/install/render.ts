@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import type { ChangeResult, FetchedSource, InstalledSkill, SkippedSkill } from "@metier/sdk";
 import { color } from "../terminal/output.ts";
 import { table } from "../terminal/table.ts";
@@ -18,24 +19,50 @@ const DRIFT: Record<InstalledSkill["state"], string> = {
   unpinned: "the lock file no longer has it",
 };
 
-const NONE_INSTALLED = "No skills are installed here. To add one: metier skill install <source>";
+const noneInstalled = (): string =>
+  existsSync("skills-lock.json")
+    ? "Metier has installed no skills here. To take the pins of skills-lock.json: metier skill install skills-lock.json"
+    : "No skills are installed here. To add one: metier skill install <source>";
 
 export type Action = keyof typeof WORDS;
 
-export function renderOffers({ skills }: Pick<FetchedSource, "skills">): string[] {
-  return table(
+export function renderOffers({ skills, plugins }: Pick<FetchedSource, "skills" | "plugins">): string[] {
+  const own = table(
     skills.map(({ id, members, description }) => [
       members.length > 0 ? `${id} (+${plural(members.length, "member")})` : id,
       description,
     ]),
   );
+  if (plugins.length === 0) return own;
+  return [
+    ...(own.length > 0 ? [...own, ""] : []),
+    color.dim(
+      "Plugins. Pick one's skills with --skill <plugin>, or one of them with --skill <plugin>:<skill>.",
+    ),
+    ...table(
+      plugins.map(({ id, source, skills = [], problem, description }) => [
+        id,
+        source?.replace(/^https:\/\/(?:github\.com\/)?|\.git$/g, "") ??
+          (problem ? "" : plural(skills.length, "skill")),
+        problem ?? description,
+      ]),
+    ),
+  ];
+}
+
+/** Says that taking all of a source leaves out the plugins that it only points to. */
+export function renderElsewhere({ plugins }: FetchedSource): string[] {
+  const { length } = plugins.filter(({ skills }) => !skills);
+  return length > 0
+    ? [`It also lists ${plural(length, "plugin")} from elsewhere. See them with --list, and pick by name.`]
+    : [];
 }
 
 export function renderOutcome(
   action: Action,
   { skills, current, skipped }: ChangeResult & { current: string[]; skipped: SkippedSkill[] },
 ): string[] {
-  if (skills.length + current.length + skipped.length === 0) return [NONE_INSTALLED];
+  if (skills.length + current.length + skipped.length === 0) return [noneInstalled()];
   const words = WORDS[action];
   const trials = skills.filter(({ status, removed }) => status === "trial" && !removed);
   const id = trials.length === 1 ? trials[0]?.id : "<id>";
@@ -64,7 +91,7 @@ export function skippedText(
 }
 
 export function renderCheck({ drift, skills }: { drift: boolean; skills: InstalledSkill[] }): string[] {
-  if (skills.length === 0) return [NONE_INSTALLED];
+  if (skills.length === 0) return [noneInstalled()];
   if (!drift) return [`The disk matches the lock file (${plural(skills.length, "skill")}).`];
   const drifted = skills.filter(({ state }) => state !== "intact");
   return [

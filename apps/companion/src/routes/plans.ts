@@ -69,6 +69,6 @@ function planOf(
     case "draft-evals":
       return verifier.draft(asked.id, { signal });
     case "install":
-      return plans.source(asked.sourceId).plan(asked);
+      return plans.source(asked.sourceId).plan({ ...asked, signal });
   }
 }

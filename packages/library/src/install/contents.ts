@@ -16,7 +16,9 @@ import { foldersUp } from "../folders/folders.ts";
 import { locationOf } from "../folders/places.ts";
 import { printable } from "../printable.ts";
 import { isStrictYaml } from "./normalise.ts";
+import { pluginNotes, withPluginFiles } from "./plugin-files.ts";
 import { rootEvals } from "./root-evals.ts";
+import { submoduleNotices } from "./submodules.ts";
 import type { Origin } from "./types.ts";
 
 /** A source's files on disk, for as long as it takes to read them. */
@@ -26,19 +28,26 @@ export interface SourceTree {
   root: string;
   subpath: string;
   submodules: string[];
+  /** What could not be fetched. */
+  diagnostics?: Diagnostic[];
 }
 
 /** A skill as its source has it, held in memory. */
 export interface SourceSkill {
   name: string;
   description: string;
+  origin: Origin;
   subpath: string;
   /** A member's folder, from its parent's. */
   folder: string;
   /** Whether it is a folder's or a domain's, and so makes sense without its parent. */
   standsAlone: boolean;
-  /** Its own files. The main one is named SKILL.md, and is otherwise as it was. */
+  /** Its own files, and those of its plugin that it names. The main one is named SKILL.md. */
   files: TreeFile[];
+  /** Without its plugin's files, if it has any: as version 0.1 installed and pinned it. */
+  bareFiles?: TreeFile[];
+  /** What of its plugin stays behind. */
+  notes: string[];
   strictYaml: boolean;
   problems: Finding[];
   members: SourceSkill[];
@@ -59,7 +68,14 @@ export function readContents(tree: SourceTree, subpath: string, name?: string): 
   const confineTo = realpathSync(tree.root);
   if (!isWithin(start, tree.root) || (existsSync(start) && !isWithin(realpathSync(start), confineTo)))
     throw new MetierError("bad-source", `${printable(subpath)} leads out of ${tree.origin.source}.`);
-  if (!existsSync(start)) return { skills: [], diagnostics: [] };
+  if (!existsSync(start))
+    return {
+      skills: [],
+      diagnostics: submoduleNotices(
+        tree.root,
+        tree.submodules.filter((path) => isWithin(subpath, path)),
+      ),
+    };
 
   const found = statSync(confineTo).isFile() ? loneFile(tree.root) : findSkills(start, { confineTo });
   const byFolder = new Map(found.skills.map((skill) => [locationOf(skill), skill]));
@@ -83,7 +99,15 @@ export function readContents(tree: SourceTree, subpath: string, name?: string): 
   const diagnostics = found.diagnostics
     .filter(({ severity, path }) => severity !== "info" && !found.skills.some((skill) => skill.path === path))
     .map((diagnostic) => ({ ...diagnostic, path: relative(tree.root, diagnostic.path) || basename(start) }));
-  return { skills: wanted.map((skill) => read(skill)), diagnostics };
+  const unclaimed = tree.submodules.filter(
+    (path) =>
+      isWithin(join(tree.root, path), start) &&
+      !foldersUp(join(tree.root, path)).some((folder) => byFolder.has(folder)),
+  );
+  return {
+    skills: wanted.map((skill) => read(skill)),
+    diagnostics: [...diagnostics, ...submoduleNotices(tree.root, unclaimed)],
+  };
 }
 
 /** A file that is named by itself comes by itself: a SKILL.md in Downloads does not own that folder. */
@@ -96,7 +120,7 @@ function loneFile(path: string): { skills: Skill[]; diagnostics: Diagnostic[] } 
 }
 
 function readOne(tree: SourceTree, skill: Skill, parent?: Skill): SourceSkill {
-  const { files: own, problems } = readSkillFiles(skill);
+  const { files: own, problems } = readSkillFiles(skill, { within: realpathSync(tree.root) });
   const name = nameOf(skill);
   const brought = own.some(({ path }) => path === "evals/evals.json")
     ? []
@@ -112,18 +136,28 @@ function readOne(tree: SourceTree, skill: Skill, parent?: Skill): SourceSkill {
       .filter(({ bytes }) => LFS_POINTER.equals(bytes.subarray(0, LFS_POINTER.length)))
       .map(({ path }) => notFetched(path, "kept in Git LFS")),
   ];
+  const bareFiles = files.flatMap((file) => {
+    if (file.path === basename(skill.path)) return { ...file, path: "SKILL.md" };
+    return file.path.toLowerCase() === "skill.md" ? [] : file;
+  });
+  const whole = withPluginFiles(tree.root, locationOf(skill), bareFiles);
   return {
     name,
     description: skill.description,
+    origin: tree.origin,
     subpath,
     folder,
     standsAlone: skill.shape !== "card" || !parent,
-    files: files.flatMap((file) => {
-      if (file.path === basename(skill.path)) return { ...file, path: "SKILL.md" };
-      return file.path.toLowerCase() === "skill.md" ? [] : file;
-    }),
+    files: whole ?? bareFiles,
+    bareFiles: whole && bareFiles,
+    notes: pluginNotes(tree.root, locationOf(skill)),
     strictYaml: isStrictYaml(skill.path),
-    problems: [...problems, ...absent],
+    problems: [
+      ...problems.map((problem) =>
+        problem.file === basename(skill.path) ? problem : leavingLinkOut(problem),
+      ),
+      ...absent,
+    ],
     members: [],
   };
 }
@@ -131,19 +165,29 @@ function readOne(tree: SourceTree, skill: Skill, parent?: Skill): SourceSkill {
 /** A domain's card becomes a folder. If the domain had a folder of that name, its files are now the member's. */
 function withMembers(own: SourceSkill, members: SourceSkill[]): SourceSkill {
   const below = (file: TreeFile, { folder }: SourceSkill) => file.path.startsWith(`${folder}/`);
+  const isOwn = (file: TreeFile) => !members.some((member) => below(file, member));
   return {
     ...own,
-    files: own.files.filter((file) => !members.some((member) => below(file, member))),
+    files: own.files.filter(isOwn),
+    bareFiles: own.bareFiles?.filter(isOwn),
     members: members.map((member) => {
       const adopted = own.files.filter((file) => below(file, member));
       const moved = adopted.map((file) => ({ ...file, path: relative(member.folder, file.path) }));
-      return { ...member, files: [...member.files, ...moved] };
+      return { ...member, files: [...member.files, ...moved], bareFiles: member.bareFiles?.concat(moved) };
     }),
   };
 }
 
 function nameOf({ id }: Skill): string {
   return slugOf(basename(id)) || "skill";
+}
+
+/** The link is not among the files, so the skill is safe without it. */
+function leavingLinkOut(problem: Finding): Finding {
+  if (problem.rule !== "link-escape") return problem;
+  const message =
+    "This link leads out of the source, into .git, or to a folder with a skill in it, so it is left out. If the skill needs it, install from a folder that holds both.";
+  return { ...problem, rule: "not-fetched", severity: "warn", message, acceptable: true };
 }
 
 function notFetched(file: string, what: string): Finding {

@@ -1,9 +1,9 @@
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describeError, MetierError, messageOf } from "@metier/core";
 import type { Environment } from "../folders/folders.ts";
 import { runGit } from "../git/git.ts";
-import { causeOf, NO_SUCH_REF } from "./git-errors.ts";
+import { causeOf, NO_SUCH_REF, SILENCE_MS } from "./git-errors.ts";
 import type { Source } from "./source.ts";
 import type { FetchOptions } from "./types.ts";
 
@@ -15,14 +15,14 @@ export interface Export extends Pick<Source, "ref" | "subpath"> {
 
 type Git = (...args: string[]) => Promise<string>;
 
-const SILENCE_MS = 120_000;
+/** How far back a pinned content is looked for. */
+const HISTORY = { commits: 1_000, changes: 50 };
 const MAX_OUTPUT = 32 * 1024 * 1024;
 const MAX_BYTES = 2 * 1024 ** 3;
 const SETTINGS = {
   "core.symlinks": "true",
   "core.sparseCheckout": "false",
   "http.lowSpeedLimit": "1",
-  "http.lowSpeedTime": String(SILENCE_MS / 1000),
   "gc.auto": "0",
   "maintenance.auto": "false",
 };
@@ -36,21 +36,74 @@ export async function exportCommit(
   { scratch, target }: { scratch: string; target: string },
   options: FetchOptions,
 ): Promise<Export> {
+  await mkdir(target, { recursive: true });
+  return inNewRepository(scratch, env, source, options, async (git) => {
+    const found = await fetchSome(git, source);
+    const submodules = checkTree(await git("ls-tree", "-r", "-l", "-z", found.commit));
+    await checkOut(git, found.commit, target);
+    return { ...found, submodules };
+  });
+}
+
+/** The latest of a source's recent commits in which the folder at one of `places` is wanted. */
+export function findCommit(
+  env: Environment,
+  source: Source,
+  {
+    scratch,
+    places,
+    isWanted,
+  }: { scratch: string; places: readonly string[]; isWanted(folder: string): boolean },
+  options: FetchOptions,
+): Promise<string | undefined> {
+  return inNewRepository(scratch, env, source, options, async (git) => {
+    const tip = await fetchRef(git, source.address, source.ref, HISTORY.commits);
+    const folder = join(scratch, "candidate");
+    for (const place of places) {
+      const changes = await git(
+        "rev-list",
+        `--max-count=${HISTORY.changes}`,
+        tip,
+        "--",
+        `:(literal)${place || "."}`,
+      );
+      for (const commit of changes.split("\n").filter(Boolean)) {
+        // A commit may have deleted the folder, or had a file in its place.
+        const listing = await git("ls-tree", "-r", "-l", "-z", `${commit}:${place}`).catch(() => "");
+        if (!listing) continue;
+        checkTree(listing);
+        await rm(folder, { recursive: true, force: true });
+        await checkOut(git, `${commit}:${place}`, folder);
+        if (isWanted(folder)) return commit;
+      }
+    }
+    return undefined;
+  });
+}
+
+async function inNewRepository<T>(
+  scratch: string,
+  env: Environment,
+  source: Source,
+  options: FetchOptions,
+  work: (git: Git) => Promise<T>,
+): Promise<T> {
   try {
-    await mkdir(target, { recursive: true });
     const git = gitIn(scratch, env, source, options);
     await git("init", "--quiet", "--template=");
     await mkdir(join(scratch, ".git/info"), { recursive: true });
     await writeFile(join(scratch, ".git/info/attributes"), AS_COMMITTED);
-    const found = await fetchSome(git, source);
-    const submodules = checkTree(await git("ls-tree", "-r", "-l", "-z", found.commit));
-    await git("read-tree", found.commit);
-    await git("checkout-index", "--all", "--force", `--prefix=${target}/`);
-    return { ...found, submodules };
+    return await work(git);
   } catch (error) {
     options.signal?.throwIfAborted();
-    throw new MetierError("fetch-failed", `Could not fetch ${source.location}: ${causeOf(error, source)}`);
+    const cause = causeOf(error, source, options.idleTimeoutMs);
+    throw new MetierError("fetch-failed", `Could not fetch ${source.location}: ${cause}`);
   }
+}
+
+async function checkOut(git: Git, tree: string, target: string): Promise<void> {
+  await git("read-tree", tree);
+  await git("checkout-index", "--all", "--force", `--prefix=${target}/`);
 }
 
 async function fetchSome(git: Git, source: Source): Promise<Omit<Export, "submodules">> {
@@ -64,12 +117,12 @@ async function fetchSome(git: Git, source: Source): Promise<Omit<Export, "submod
   }
 }
 
-async function fetchRef(git: Git, address: string, ref = "HEAD"): Promise<string> {
+async function fetchRef(git: Git, address: string, ref = "HEAD", depth = 1): Promise<string> {
   const fetch = (flags: string[], ...refs: string[]) =>
     git("fetch", "--progress", "--no-tags", "--no-recurse-submodules", ...flags, "--", address, ...refs);
   const commitOf = async (name: string) => (await git("rev-parse", "--verify", `${name}^{commit}`)).trim();
   try {
-    await fetch(["--depth=1"], ref);
+    await fetch([`--depth=${depth}`], ref);
   } catch (error) {
     // A short commit id can only be looked up in the whole history, and some servers serve nothing less.
     const isShallow = /support shallow/.test(messageOf(error));
@@ -93,13 +146,14 @@ function checkTree(listing: string): string[] {
 
 function gitIn(cwd: string, env: Environment, source: Source, options: FetchOptions): Git {
   const prompts = options.interactive ? {} : { GIT_TERMINAL_PROMPT: "0" };
+  const { idleTimeoutMs = SILENCE_MS } = options;
   return (...args) =>
     runGit(args, {
       cwd,
       env: { ...env, ...prompts, LANGUAGE: "en" },
-      config: SETTINGS,
+      config: { ...SETTINGS, "http.lowSpeedTime": String(Math.ceil(idleTimeoutMs / 1000)) },
       maxOutput: MAX_OUTPUT,
-      idleTimeoutMs: SILENCE_MS,
+      idleTimeoutMs,
       signal: options.signal,
       onProgress: (stage, percent) => options.onProgress?.(`${source.location}: ${stage} ${percent}%`),
     }).then(String, (error) => {

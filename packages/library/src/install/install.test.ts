@@ -144,16 +144,14 @@ describe("installing", () => {
     expect(findings).toMatchObject([{ rule: "not-fetched", file: "lib" }]);
   });
 
-  test("follows no link out of the source, and accepts none out of the skill", async () => {
+  test("follows no link out of the source", async () => {
     const it = setUp();
     writeFiles(it.home, { "private.md": skillText("private") });
     symlinkSync(join(it.home, "private.md"), join(it.repo.folder, "skills/card.md"));
-    symlinkSync("../../README.md", join(it.repo.folder, "skills/notes/readme.md"));
     it.repo.commit();
     const fetched = await it.installer.fetch("acme/skills");
     expect([fetched.skills.length, fetched.diagnostics[0].path]).toEqual([1, "skills/card.md"]);
     expect(JSON.stringify(fetched)).not.toContain("quarantine");
-    expect((await fetched.plan({ accept: [(await fetched.plan()).digest] })).blocked).toBe(true);
     for (const subpath of ["skills/card.md", "../.."])
       await expect(it.installer.fetch(`acme/skills#:${subpath}`)).rejects.toThrow("leads out");
   });

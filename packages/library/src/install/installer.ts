@@ -11,7 +11,7 @@ import type {
 
 /** Skills from elsewhere. Nothing changes until a plan is applied, and nothing is left on disk between steps. */
 export interface Installer {
-  /** Reads a folder, a file, a git URL, `owner/repo` or a GitHub page's URL. Then pick, `plan` and `apply`. */
+  /** Reads a folder, a file, a repository, a site or a skills-lock.json. Then pick, `plan` and `apply`. */
   fetch(source: string, options?: FetchOptions): Promise<FetchedSource>;
   /** Compares the disk with the lock file. It contacts nothing. */
   installed(options?: Pick<LandingOptions, "scope">): Promise<InstalledSkill[]>;

@@ -1,11 +1,12 @@
 import { dirname, isAbsolute } from "node:path";
-import { isWithin, maskSecrets } from "@metier/skills";
+import { isWithin, maskSecrets, missingNeeds, parseSkillFile } from "@metier/skills";
 import type { LibraryView } from "../discovery/view.ts";
 import type { Folders } from "../folders/folders.ts";
 import type { SkillPlace } from "../folders/places.ts";
 import { realPath, shownPath } from "../folders/places.ts";
 import { printable } from "../printable.ts";
 import type { Contents, SourceSkill } from "./contents.ts";
+import { familyOf } from "./pick.ts";
 import type { Origin } from "./types.ts";
 
 const LONGEST_DESCRIPTION = 200;
@@ -42,6 +43,16 @@ export function sourceNotes(skill: SourceSkill, { skills, diagnostics }: Content
       : []),
     ...leftOut.map(({ path, message }) => maskSecrets(`${printable(path)}: ${message}`)),
   ];
+}
+
+/** What a skill and its members will lack here. */
+export function needsNotes(root: SourceSkill): string[] {
+  return familyOf(root).flatMap(({ id, skill: { files, notes } }) => {
+    const main = files.find(({ path }) => path === "SKILL.md");
+    const { metadata, body = "" } = main ? parseSkillFile(main.bytes, main.path) : {};
+    const needs = metadata ? missingNeeds(metadata, body) : [];
+    return [...needs.map(({ message }) => maskSecrets(`${id}: ${message}`)), ...notes];
+  });
 }
 
 /** Says which skill wins, if the library has another of this id. */

@@ -1,11 +1,19 @@
 import { basename, posix } from "node:path";
 import { MetierError } from "@metier/core";
-import { slugOf } from "@metier/skills";
+import { maskSecrets, slugOf } from "@metier/skills";
 import { normalId } from "../folders/places.ts";
-import type { SourceSkill } from "./contents.ts";
-import type { InstallOptions, OfferedSkill } from "./types.ts";
+import { printable } from "../printable.ts";
+import type { Contents, SourceSkill } from "./contents.ts";
+import type { Plugin } from "./formats/marketplace.ts";
+import type { FetchOptions, InstallOptions, OfferedSkill } from "./types.ts";
 
 const MAX_NAMED = 100;
+
+/** A source's own skills, and the plugins that it lists. */
+export interface Choices extends Contents {
+  plugins: Plugin[];
+  skillsOf(plugin: Plugin, options: FetchOptions): Promise<SourceSkill[]>;
+}
 
 /** What a person picks from: of skills that share a name, the first. */
 export function offersOf(skills: readonly SourceSkill[]): OfferedSkill[] {
@@ -24,25 +32,51 @@ export function offersOf(skills: readonly SourceSkill[]): OfferedSkill[] {
 }
 
 /** The skills that these options mean. A member that is picked by itself becomes a skill of its own. */
-export function pick(
-  skills: readonly SourceSkill[],
-  { all, skills: names = [] }: InstallOptions,
-): SourceSkill[] {
-  const choices = firstOfEachName(skills);
-  if (all || (names.length === 0 && choices.length === 1)) return choices;
-  if (names.length === 0)
-    throw new MetierError("pick-skills", `Pick from its ${choices.length} skills: ${listOf(choices)}.`);
-  const picked = new Set(
-    names.map((name) => {
-      const skill = named(skills, name);
-      if (skill) return skill;
-      throw new MetierError(
-        "unknown-skill",
-        `The source has no skill "${name}". It has: ${listOf(choices)}.`,
-      );
-    }),
+export async function pick(choices: Choices, options: InstallOptions): Promise<SourceSkill[]> {
+  const { all, skills: names = [] } = options;
+  const distinct = firstOfEachName(choices.skills);
+  if (distinct.length > 0 && (all || (names.length === 0 && distinct.length === 1))) return distinct;
+  if (names.length === 0) throw new MetierError("pick-skills", `Pick from its ${inventoryOf(choices)}.`);
+  const picked: SourceSkill[] = [];
+  for (const name of names) picked.push(...(await pickOne(choices, name, options)));
+  return [...new Set(picked)];
+}
+
+/** A name means a skill, else all of a plugin's. `kit:plan` means one of a plugin's, and `kit:*` all. */
+async function pickOne(choices: Choices, name: string, options: FetchOptions): Promise<SourceSkill[]> {
+  const [prefix = "", rest] = name.split(":");
+  const plugin = choices.plugins.find((each) => slugOf(each.name) === slugOf(prefix));
+  const skill = rest === undefined || !plugin ? named(choices.skills, name) : undefined;
+  if (skill) return [skill];
+  if (!plugin) throw unknown(name, choices);
+  const skills = await choices.skillsOf(plugin, options);
+  if (!rest || rest === "*") return firstOfEachName(skills);
+  const one = named(skills, rest);
+  if (one) return [one];
+  throw new MetierError(
+    "unknown-skill",
+    `The plugin ${prefix} has no skill "${rest}". It has: ${listOf(skills)}.`,
   );
-  return [...picked];
+}
+
+function unknown(name: string, choices: Choices): MetierError {
+  const cause = choices.diagnostics.find(
+    ({ path }) => path === name || slugOf(basename(path)) === slugOf(name),
+  );
+  if (cause)
+    return new MetierError("unknown-skill", maskSecrets(`${printable(cause.path)}: ${cause.message}`));
+  const has = choices.plugins.length > 0 ? ` ${inventoryOf(choices)}` : `: ${listOf(choices.skills)}`;
+  return new MetierError("unknown-skill", `The source has no skill "${name}". It has${has}.`);
+}
+
+function inventoryOf({ skills, plugins }: Choices): string {
+  const kinds = {
+    skills: firstOfEachName(skills),
+    plugins: plugins.map(({ name }) => ({ name: slugOf(name) })),
+  };
+  return Object.entries(kinds)
+    .flatMap(([kind, items]) => (items.length > 0 ? `${items.length} ${kind}: ${listOf(items)}` : []))
+    .join("; and ");
 }
 
 /** A skill and all its members, with the ids that they have in the source. */
@@ -64,8 +98,8 @@ function firstOfEachName(skills: readonly SourceSkill[]): SourceSkill[] {
   return skills.filter(({ name }) => seen.size < seen.add(name).size);
 }
 
-function listOf(skills: readonly SourceSkill[]): string {
-  const names = skills.map(({ name }) => name).sort();
+function listOf(skills: readonly { name: string }[]): string {
+  const names = [...new Set(skills.map(({ name }) => name))].sort();
   const more = names.length > MAX_NAMED ? `, and ${names.length - MAX_NAMED} more` : "";
   return names.slice(0, MAX_NAMED).join(", ") + more;
 }

@@ -7,8 +7,10 @@ import { skillDigest, slugOf } from "@metier/skills";
 import { readContents, type SourceTree } from "./contents.ts";
 import type { InstallContext } from "./context.ts";
 import { exportCommit } from "./export-commit.ts";
+import { NO_REPOSITORY } from "./git-errors.ts";
 import { familyOf } from "./pick.ts";
 import type { Source } from "./source.ts";
+import { emptySubmodules } from "./submodules.ts";
 import type { FetchOptions } from "./types.ts";
 
 const PREFIX = "metier-quarantine-";
@@ -24,15 +26,25 @@ export async function withSourceTree<T>(
   options.signal?.throwIfAborted();
   if (source.kind === "local") {
     if (!existsSync(location)) throw new MetierError("fetch-failed", `There is nothing at ${location}.`);
-    const tree = { origin: { source: location }, root: location, subpath, submodules: [] };
+    const tree = {
+      origin: { source: location },
+      root: location,
+      subpath,
+      submodules: emptySubmodules(location),
+    };
     return read({
       ...tree,
       origin: { source: location, commit: await commitOf(context, source, tree, options) },
     });
   }
   options.onProgress?.(`Fetching ${location}`);
-  const scratch = await newQuarantine(context.storage.cacheFolder);
-  try {
+  return withQuarantine(context, async (scratch) => {
+    if (source.kind === "site") {
+      const root = join(scratch, "files");
+      const { downloadSite } = await import("./site.ts");
+      const { index, diagnostics } = await downloadSite(context.env, source, root, options);
+      return read({ origin: { source: index }, root, subpath: "", submodules: [], diagnostics });
+    }
     // A skill at the top of a repository goes by its folder's name if it has no other.
     const root = join(scratch, "files", slugOf(basename(location, ".git")) || "skill");
     const { ref, commit, ...found } = await exportCommit(
@@ -41,7 +53,39 @@ export async function withSourceTree<T>(
       { scratch, target: root },
       options,
     );
-    return await read({ origin: { source: location, ref, commit }, root, ...found });
+    return read({ origin: { source: location, ref, commit }, root, ...found });
+  });
+}
+
+/** As `withSourceTree`, for a URL that may be a repository's or a site's. A bare host is more likely a site. */
+export async function withTypedSource<T>(
+  context: InstallContext,
+  source: Source,
+  options: FetchOptions,
+  read: (tree: SourceTree) => T | Promise<T>,
+): Promise<T> {
+  const isWebAddress = source.kind === "git" && /^https?:/i.test(source.location);
+  if (!isWebAddress || source.ref || source.subpath || source.location.endsWith(".git"))
+    return withSourceTree(context, source, options, read);
+  const site: Source = { ...source, kind: "site" };
+  const [likely, other] = /^\w+:\/\/[^/]+$/.test(source.location) ? [site, source] : [source, site];
+  return withSourceTree(context, likely, options, read).catch((error) => {
+    const { code, message } = describeError(error);
+    if (code !== "no-index" && !NO_REPOSITORY.test(message)) throw error;
+    return withSourceTree(context, other, options, read).catch((second) => {
+      throw ["no-index", "fetch-failed"].includes(describeError(second).code) ? error : second;
+    });
+  });
+}
+
+/** Lends `work` a folder that no tool of the agent can reach. */
+export async function withQuarantine<T>(
+  context: InstallContext,
+  work: (scratch: string) => Promise<T>,
+): Promise<T> {
+  const scratch = await newQuarantine(context.storage.cacheFolder);
+  try {
+    return await work(scratch);
   } finally {
     await rm(scratch, { recursive: true, force: true, maxRetries: 3 });
   }
@@ -69,7 +113,7 @@ async function commitOf(
   });
 }
 
-/** Makes a folder that no tool of the agent can reach, and clears those that killed processes left. */
+/** Makes a new quarantine, and clears those that killed processes left. */
 async function newQuarantine(parent = tmpdir()): Promise<string> {
   await mkdir(parent, { recursive: true, mode: 0o700 });
   for (const name of await readdir(parent))

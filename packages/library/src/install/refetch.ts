@@ -1,4 +1,5 @@
 import { describeError, MetierError } from "@metier/core";
+import { isWithin } from "@metier/skills";
 import { readContents, type SourceSkill, type SourceTree } from "./contents.ts";
 import type { InstallContext } from "./context.ts";
 import { type Family, requireInProject } from "./family.ts";
@@ -24,7 +25,8 @@ export async function refetch(
     try {
       const [{ entry }] = group;
       const source = pinnedSource({ ...entry, ref: entry[options.at] }, context);
-      await withSourceTree(context, source, options, async (tree) => {
+      const only = group.map(({ entry: { subpath = "" } }) => subpath.replace(/\/.*/, ""));
+      await withSourceTree(context, { ...source, only }, options, async (tree) => {
         for (const family of group) {
           const outcome = await attempt(family.place.id, async () => {
             requireInProject(context, family);
@@ -43,6 +45,8 @@ export async function refetch(
 
 /** The skill at the pinned place or, if it has moved, the only one of its name. */
 function skillOf(tree: SourceTree, { place, entry: { subpath = "" } }: Family): SourceSkill {
+  const failure = tree.diagnostics?.find(({ path }) => isWithin(subpath, path));
+  if (failure) throw new MetierError(failure.code, failure.message);
   const there = readContents(tree, subpath).skills.find((skill) => skill.subpath === subpath);
   const [skill, another] = there ? [there] : readContents(tree, "", place.id).skills;
   if (skill && !another) return skill;

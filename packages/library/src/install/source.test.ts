@@ -12,6 +12,11 @@ test.each([
   [" acme/skills.git \n", GITHUB, undefined, ""],
   ["acme/skills/a/b/#v1", GITHUB, "v1", "a/b"],
   ["acme/skills#:a", GITHUB, undefined, "a"],
+  ["github:acme/skills#v1", GITHUB, "v1", ""],
+  ["gitlab:acme/skills", "https://gitlab.com/acme/skills", undefined, ""],
+  ["github:acme/skills.git", "github:acme/skills.git", undefined, ""],
+  ["acme/skills/a@2", GITHUB, undefined, "a@2"],
+  ["https://token@example.com", "https://example.com", undefined, ""],
   ["github.com/acme/skills", GITHUB, undefined, ""],
   ["https://www.github.com/acme/skills/", GITHUB, undefined, ""],
   ["https://github.com/acme/skills?tab=readme-ov-file#install", GITHUB, undefined, ""],
@@ -33,6 +38,18 @@ test.each([
 ])("%j is a repository", (text, location, ref, subpath) => {
   const source = parse(text);
   expect([source.kind, source.location, source.ref, source.subpath]).toEqual(["git", location, ref, subpath]);
+});
+
+test.each([
+  ["acme/skills@pdf", GITHUB, undefined, "pdf"],
+  ["github:acme/skills@kit:plan#v2", GITHUB, "v2", "kit:plan"],
+  ["https://github.com/acme/skills@Release Notes", GITHUB, undefined, "Release Notes"],
+  ["git@example.com:team/r.git@pdf", "git@example.com:team/r.git", undefined, "pdf"],
+  ["https://example.com/@pdf", "https://example.com", undefined, "pdf"],
+  ["git@example.com:r", "git@example.com:r", undefined, undefined],
+])("%j names what to take", (text, location, ref, pick) => {
+  const source = parse(text, scratchFolder({ "git/a": "" }));
+  expect([source.location, source.ref, source.pick]).toEqual([location, ref, pick]);
 });
 
 test("a folder on disk wins over owner/repo, even with # in its name", () => {

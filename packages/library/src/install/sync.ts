@@ -85,8 +85,10 @@ function memberOf(root: SourceSkill, { entry }: Pin): SourceSkill | undefined {
 }
 
 function restorationOf({ place, entry, state }: Drift, skill: SourceSkill | undefined): SkillEdit {
-  const files = skill && normalised(skill, basename(place.id));
-  if (files && contentDigest(files) === entry.digest) return { state, files, problems: skill.problems };
+  for (const candidate of skill ? [skill, { ...skill, files: skill.bareFiles ?? [] }] : []) {
+    const files = normalised(candidate, basename(place.id));
+    if (contentDigest(files) === entry.digest) return { state, files, problems: candidate.problems };
+  }
   throw new MetierError(
     "digest-mismatch",
     `What the source has for ${place.id} is not what the lock file pins. To see it and pin it: metier skill update ${place.id}`,

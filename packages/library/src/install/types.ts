@@ -8,11 +8,13 @@ export interface FetchOptions {
   onProgress?(text: string): void;
   /** Lets git ask for a password at the terminal. */
   interactive?: boolean;
+  /** How long a server may be silent; two minutes by default. */
+  idleTimeoutMs?: number;
 }
 
 /** A source as it was typed, taken apart. */
 export interface SourceDescription {
-  kind: "git" | "local";
+  kind: "git" | "local" | "site";
   /** A URL without credentials, or an absolute path. */
   location: string;
   ref?: string;
@@ -40,9 +42,24 @@ export interface OfferedSkill {
   others: string[];
 }
 
+/** A plugin that a source's marketplace.json lists. Picking its id picks its skills. */
+export interface OfferedPlugin {
+  id: string;
+  description: string;
+  /** Its own repository, if it is elsewhere. That is fetched only when it is picked. */
+  source?: string;
+  /** The ids of its skills, if the source itself holds it. */
+  skills?: string[];
+  /** Why it cannot be installed. */
+  problem?: string;
+}
+
 /** A source, read into memory; nothing of it is left on disk. All but `plan` is plain JSON. */
 export interface FetchedSource extends Origin {
   skills: OfferedSkill[];
+  plugins: OfferedPlugin[];
+  /** The skills that need no picking, since the source named them: after `@`, or as a lock file's pins. */
+  picked?: string[];
   /** What kept files from being offered as skills. Paths are relative to the source. */
   diagnostics: Diagnostic[];
   /** Takes the picked skills through the gate. It may be called again, with another pick or with `accept`. */
@@ -58,8 +75,8 @@ export interface LandingOptions {
 }
 
 /** What to take from a source. One that has a single skill needs no pick. */
-export interface InstallOptions extends LandingOptions {
-  /** Ids, or places in the source. */
+export interface InstallOptions extends LandingOptions, FetchOptions {
+  /** Ids, places in the source, plugins, or `plugin:skill`. */
   skills?: readonly string[];
   all?: boolean;
   link?: "claude";

@@ -15,12 +15,13 @@ export async function planFetch(library: Library, call: Call, signal: AbortSigna
     subpath && `Subpath: ${subpath}`,
     call.skills?.length && `Skills: ${call.skills.join(", ")}`,
     hasCredentials && "The address also carries credentials or a query, which are sent but not shown.",
+    "A plugin or a pin that it lists elsewhere is fetched from there, if it is picked.",
     "Nothing is installed until you have seen what is there.",
   ];
   return {
     ...ASKS_A_PERSON,
     preview: {
-      summary: `${kind === "git" ? "Fetch" : "Read"} ${location} to install from it`,
+      summary: `${kind === "local" ? "Read" : "Fetch"} ${location} to install from it`,
       blocks: [{ kind: "text", text: lines.filter(Boolean).join("\n") }],
     },
     run: async () => planLanding(await library.installer.fetch(call.source, { signal }), call, signal),
@@ -32,7 +33,7 @@ async function planLanding(
   call: Call,
   signal: AbortSignal,
 ): Promise<ToolPlan | ToolResult> {
-  const plan = await fetched.plan({ skills: call.skills, scope: call.scope });
+  const plan = await fetched.plan({ skills: call.skills, scope: call.scope, signal });
   const remarks = [...plan.current.map(currentNote), ...plan.skipped.map(reasonOf)];
   if (plan.blocked || plan.unchanged) {
     const content = remarks.join("\n");

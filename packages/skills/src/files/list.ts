@@ -1,4 +1,12 @@
-import { type Dirent, readdirSync, readlinkSync, realpathSync, type Stats, statSync } from "node:fs";
+import {
+  type Dirent,
+  existsSync,
+  readdirSync,
+  readlinkSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { isMarkdown, isSkillFile } from "../discovery/names.ts";
 import type { Finding } from "../finding.ts";
@@ -16,8 +24,8 @@ export interface Listing {
   problems: Finding[];
 }
 
-/** Lists a skill's own files, and stops at the first limit that it passes. */
-export function listSkillFiles(skill: SkillPlace): Listing {
+/** Lists a skill's own files, and stops at the first limit that it passes. Links may lead anywhere in `within`, a real path. */
+export function listSkillFiles(skill: SkillPlace, within?: string): Listing {
   const listing: Listing = { entries: [], problems: [] };
   const main = basename(skill.path);
   let bytes = 0;
@@ -60,7 +68,7 @@ export function listSkillFiles(skill: SkillPlace): Listing {
       if (isByproduct(child.name) || (!prefix && path !== main && isDomainMember(skill, child))) continue;
       attempt(path, () => {
         const location = child.isSymbolicLink() ? targetOf(folder, child.name) : join(folder, child.name);
-        if (child.isSymbolicLink() && !isInside(root, location)) {
+        if (child.isSymbolicLink() && !isInside(root, location) && !isShared(root, location, within)) {
           listing.problems.push(escapes(path, "link"));
           // The model is shown the main file wherever it lives, so the gate must see it too.
           if (path !== main) return;
@@ -96,6 +104,12 @@ function targetOf(folder: string, name: string): string {
     // A link that dangles here may well resolve on another machine.
     return resolve(folder, readlinkSync(join(folder, name)));
   }
+}
+
+/** A folder that holds this skill, or is another, is not a resource. */
+function isShared(root: string, location: string, within: string | undefined): boolean {
+  if (within === undefined || !isInside(within, location) || isInside(location, root)) return false;
+  return !existsSync(join(location, "SKILL.md"));
 }
 
 function isInside(root: string, location: string): boolean {

@@ -11,9 +11,12 @@ export interface SkillFiles {
   problems: Finding[];
 }
 
-/** Reads a skill's own files, sorted by path: not its members or byproducts. Never throws. */
-export function readSkillFiles(skill: SkillPlace): SkillFiles {
-  const { entries, problems } = listSkillFiles(skill);
+/**
+ * Reads a skill's own files, sorted by path: not its members or byproducts. Never throws.
+ * A link may leave the skill's folder only for a place in `within`, a real path.
+ */
+export function readSkillFiles(skill: SkillPlace, options: { within?: string } = {}): SkillFiles {
+  const { entries, problems } = listSkillFiles(skill, options.within);
   const files: TreeFile[] = [];
   for (const { path, location, stats } of entries) {
     try {

@@ -9,6 +9,7 @@ const REFERENCE =
 export interface PluginReference {
   /** As written: the variable and the path. */
   text: string;
+  index: number;
   /** From the plugin's root. */
   path: string;
   /** The quote that closes right after the variable, if one does. */
@@ -17,7 +18,8 @@ export interface PluginReference {
 
 /** The paths that a body names below `${CLAUDE_PLUGIN_ROOT}`. */
 export function pluginReferences(body: string): PluginReference[] {
-  return [...body.matchAll(REFERENCE)].map(([text, quote = "", path = ""]) => ({
+  return [...body.matchAll(REFERENCE)].map(({ 0: text, 1: quote = "", 2: path = "", index }) => ({
+    index,
     // A full stop after a path ends the sentence.
     text: text.replace(/(?<=[^./])\.+$/, ""),
     path: path.slice(1).replace(/(?<=[^./])\.+$/, ""),

@@ -22,7 +22,18 @@ interface Props {
 
 /** The skills that a source has, to pick from. */
 export function Offers({ source, picked, onPick, children }: Props): ReactNode {
-  const { skills, commit, diagnostics } = source;
+  const { commit, diagnostics } = source;
+  // A plugin that the source holds is there already, as its skills.
+  const plugins = source.plugins.filter((plugin) => !plugin.skills);
+  const skills = [
+    ...source.skills.map((skill) => ({ ...skill, plugin: undefined })),
+    ...plugins.map((plugin) => ({
+      id: plugin.id,
+      description: plugin.problem ?? plugin.description,
+      members: [],
+      plugin,
+    })),
+  ];
   const [query, setQuery] = useState("");
   const had = new Set(useLibrary().data?.skills.map(({ id }) => id));
   const shown = matching(skills, query);
@@ -34,7 +45,8 @@ export function Offers({ source, picked, onPick, children }: Props): ReactNode {
   return (
     <>
       <p className="muted">
-        {count(skills.length, "skill")} in <code>{source.source}</code>
+        {count(source.skills.length, "skill")}
+        {plugins.length > 0 && ` and ${count(plugins.length, "plugin")}`} in <code>{source.source}</code>
         {commit && (
           <>
             {" "}
@@ -67,6 +79,10 @@ export function Offers({ source, picked, onPick, children }: Props): ReactNode {
               <span className="row wrap">
                 <strong>{offer.id}</strong>
                 {offer.members.length > 0 && <Badge>{count(offer.members.length, "member")}</Badge>}
+                {offer.plugin && <Badge>Plugin</Badge>}
+                {offer.plugin?.source && (
+                  <span className="muted">{escapeInvisible(offer.plugin.source)}</span>
+                )}
                 {had.has(offer.id) && <Badge>Name in use</Badge>}
               </span>
               <span className={styles.description}>{escapeInvisible(offer.description)}</span>
