@@ -1,11 +1,11 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { git, skillText, writeFiles } from "../testkit/src/index.ts";
-import { startModel } from "./model.fixture.ts";
-import { agentFolders, agentUser, installed } from "./user.fixture.ts";
+import { git, METIER_BIN, skillText, writeFiles } from "../testkit/src/index.ts";
+import { startModel, TOKENS } from "./model.fixture.ts";
+import { agentFolders, agentUser, installed, PI } from "./user.fixture.ts";
 
 const SKILL = ".agents/skills/tides";
 const PORTS = ["Brest", "Cadiz", "Dover", "Emden"];
@@ -31,7 +31,7 @@ const agentModel =
   (lacking) =>
   ({ raw, results }) => {
     if (results.length > 0) return /HOUR-\d/.exec(raw)?.[0] ?? "No idea.";
-    return /- tides\b/.test(raw) ? { load: "tides" } : (lacking?.() ?? "No idea.");
+    return /(?:- |<name>)tides\b/.test(raw) ? { load: "tides" } : (lacking?.() ?? "No idea.");
   };
 
 async function json(user, ...args) {
@@ -81,6 +81,30 @@ describe.each(installed("claude", "codex"))("%s", (agent) => {
     ]);
   });
 
+  test("audits with no model of Metier's: it drafts the cases, runs them and grades them", async () => {
+    const drafted = JSON.stringify({
+      evals: [{ prompt: "When is high tide in Faro?", assertions: ["It gives an hour."] }],
+    });
+    const model = await startModel((request) => {
+      if (request.raw.includes("You write test cases")) return drafted;
+      if (!request.raw.includes("It gives an hour.")) return agentModel()(request);
+      return JSON.stringify({
+        grades: [{ assertion: 1, evidence: "Seen.", passed: request.raw.includes("HOUR-6") }],
+      });
+    });
+    const user = agentUser(model.url, { project: { [`${SKILL}/SKILL.md`]: tides(6) } });
+
+    const { skills, measured } = await json(user, "audit", "--measure", ...flags);
+
+    expect(measured).toMatchObject({
+      tokens: model.requests.length * TOKENS,
+      results: [{ grader: `${agent}:users-model`, baseline: { score: 0 }, candidate: { score: 1 } }],
+    });
+    expect(skills).toMatchObject([
+      { advice: "measure", evidence: { finding: "too-little", modelWritten: 1 } },
+    ]);
+  });
+
   test("counts the logs that it really wrote, and drafts a case from the request in them", async () => {
     const drafted = JSON.stringify({
       evals: [{ prompt: "When is high tide in Faro?", checks: [{ contains: "6" }] }],
@@ -114,4 +138,61 @@ describe.each(installed("claude", "codex"))("%s", (agent) => {
     expect([raw.includes("high tide in Faro"), raw.includes(secret)]).toEqual([true, false]);
     expect(readFileSync(join(user.project, SKILL, "evals/evals.json"), "utf8")).toContain("Faro");
   });
+});
+
+describe.runIf(installed("claude", "codex", "pi").length === 3)("all three", () => {
+  const flags = [
+    "--agent",
+    "claude",
+    "--agent",
+    "codex",
+    "--agent",
+    "pi",
+    "--model",
+    "claude:small",
+    "--repeats",
+    "1",
+  ];
+  const setUp = async (script) => {
+    const model = await startModel(script);
+    const user = agentUser(model.url, {
+      project: {
+        [`${SKILL}/SKILL.md`]: tides(6),
+        [`${SKILL}/evals/evals.json`]: JSON.stringify({ evals: evals.slice(0, 1) }),
+        [`${SKILL}/evals/eval_queries.json`]: '[{"query": "High tide?", "should_trigger": true}]',
+      },
+      home: { ".metier/config.yaml": JSON.stringify({ verify: { agents: { pi: PI } } }) },
+    });
+    return { model, user };
+  };
+
+  test("give one table, and try the trigger queries", async () => {
+    const { model, user } = await setUp(agentModel());
+
+    const { stdout } = await user.metier(["skill", "verify", "tides", ...flags]);
+    const { results } = await json(user, "verify", "tides", "--triggers", ...flags);
+
+    for (const row of [/claude [\d.]+ +small/, /codex [\d.]+ +users-model/, /pi [\d.]+ +default/])
+      expect(stdout).toMatch(new RegExp(`^tides +${row.source} +\\+100 .* 100% +110 → 220 +review$`, "m"));
+    expect(new Set(model.requests.map((request) => request.model))).toEqual(
+      new Set(["small", "users-model"]),
+    );
+    expect(results).toMatchObject(["claude", "codex", "pi"].map((agent) => ({ agent, recall: 1 })));
+  });
+});
+
+test.each(installed("claude", "codex"))("Ctrl-C ends %s and the command that it runs", async (agent) => {
+  const marker = `600.${process.pid}`;
+  const isRunning = () =>
+    execFileSync("ps", ["-eo", "args"], { encoding: "utf8" }).includes(`sleep ${marker}`);
+  const model = await startModel(() => ({ run: `sleep ${marker}` }));
+  const { project, env } = agentUser(model.url, files);
+  const args = [METIER_BIN, "skill", "verify", "tides", "--agent", agent, "--concurrency", "1"];
+  const child = spawn(process.execPath, args, { cwd: project, env, stdio: "ignore" });
+  await expect.poll(isRunning, { timeout: 120_000 }).toBe(true);
+
+  child.kill("SIGINT");
+
+  await once(child, "close");
+  await expect.poll(isRunning, { timeout: 30_000 }).toBe(false);
 });

@@ -67,10 +67,12 @@ const PASSES = {
 const [pass, folder] = process.argv.slice(2);
 if (pass) {
   const agents = pass === "read" && (await import("../../packages/agents/dist/index.js"));
-  const started = performance.now();
+  const started = process.cpuUsage();
   const found = await PASSES[pass](folder, agents);
+  // Processor time, of every thread, since other work on the machine does not add to it.
+  const { user, system } = process.cpuUsage(started);
   console.log(
-    JSON.stringify({ ...found, ms: performance.now() - started, mb: process.resourceUsage().maxRSS / 1024 }),
+    JSON.stringify({ ...found, ms: (user + system) / 1000, mb: process.resourceUsage().maxRSS / 1024 }),
   );
 } else {
   const home = mkdtempSync(join(tmpdir(), "metier-bench-"));
@@ -98,7 +100,7 @@ function compare(home) {
   ];
   const figures = ({ ms, mb }) => [`${count(ms)} ms`, times(ms / parse.ms), `${count(mb)} MB`];
   printTable(
-    ["Pass", "Time", "Against parsing", "Peak memory", "Bytes read", "Target", "Result"],
+    ["Pass", "Processor time", "Against parsing", "Peak memory", "Bytes read", "Target", "Result"],
     [
       ["Only parsing each line", ...figures(parse)],
       [

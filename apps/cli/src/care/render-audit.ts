@@ -43,6 +43,9 @@ export function renderAudit({ skills, catalog, sources, steps }: Audit, all = fa
     const { length } = skills.filter((skill) => skill.advice === word);
     return length > 0 ? [`${thousands(length)} ${paint(word)}`] : [];
   });
+  const disablesForOthers =
+    agents.some((agent) => agent !== "metier") &&
+    steps.some(({ command }) => command.startsWith("metier skill disable"));
   return [
     `${color.bold(plural(skills.length, "skill"))} cost about ${color.bold(plural(tokens, "token"))} a request where all are listed; ${thousands(catalog.tokens)} in Metier.`,
     color.dim(renderSources(sources)),
@@ -76,6 +79,14 @@ export function renderAudit({ skills, catalog, sources, steps }: Audit, all = fa
       fit(`${index + 1}. ${why}`),
       `   ${color.bold(oneLine(command))}`,
     ]),
+    ...(disablesForOthers
+      ? [
+          "",
+          color.dim(
+            "`disable` holds in Metier alone. `metier skill remove <id>` takes a skill from every agent, and history keeps it.",
+          ),
+        ]
+      : []),
   ];
 }
 
@@ -87,7 +98,6 @@ export function renderMeasurement({ skills }: Audit, { results, tokens, stopped 
     return [result.id, (result.outcome === "measured" && evidence?.summary) || (result.reasons[0] ?? "")];
   });
   const drafted = results.flatMap((result) => ("error" in result ? [] : (result.draftedIn ?? [])));
-  const left = skills.filter(({ enabled }) => enabled).length - results.length;
   return [
     ...table(rows),
     ...(drafted[0]
@@ -98,7 +108,7 @@ export function renderMeasurement({ skills }: Audit, { results, tokens, stopped 
         ]
       : []),
     ...(stopped ? [`${color.yellow(`Stopped at ${stopped.id}.`)} ${stopped.message.split("\n")[0]}`] : []),
-    `Spent ${plural(tokens, "token")}.${stopped ? ` The same command goes on with the ${plural(left, "skill")} left.` : ""}`,
+    `Spent ${plural(tokens, "token")}.${stopped ? " The same command goes on from there." : ""}`,
     "",
   ];
 }

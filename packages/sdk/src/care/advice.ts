@@ -3,7 +3,7 @@ import type { Evidence } from "./evidence.ts";
 import type { Reach } from "./reach.ts";
 
 /** Warnings about a skill that works as it is. Any other warning means that part of it is lost. */
-const NOT_BROKEN = ["near-duplicate", "oversized", "shadowed"];
+const NOT_BROKEN = ["near-duplicate", "oversized"];
 
 /** What to do with a skill. */
 export type Advice = "keep" | "improve" | "disable" | "mend" | "measure";
@@ -23,8 +23,13 @@ export interface Facts {
 }
 
 /** Whether a problem keeps a skill, or a part of it, from working. */
-export function isFault({ severity, code }: Problem): boolean {
-  return severity !== "info" && !NOT_BROKEN.includes(code);
+export function isFault(problem: Problem): boolean {
+  return isFlaw(problem) && !NOT_BROKEN.includes(problem.code);
+}
+
+/** What Metier's agent lacks, such as web search, is nothing wrong with the skill. Of two that say the same, one is to go. */
+function isFlaw({ severity, code, sameText }: Problem): boolean {
+  return severity !== "info" && code !== "shadowed" && !code.startsWith("needs-") && !sameText;
 }
 
 /** The advice on one skill, its reasons, and the arguments of the `metier skill` command that acts on it. */
@@ -61,10 +66,7 @@ export function advise(facts: Facts): { advice: Advice; reasons: string[]; actio
     return reach === "user-only"
       ? answer("keep", "It costs nothing until it is asked for.")
       : answer("disable", unused, "disable", id);
-  // Of two skills that say the same, the other one is to go.
-  const flaw = problems.find(
-    ({ code, severity, sameText }) => severity !== "info" && code !== "shadowed" && !sameText,
-  );
+  const flaw = problems.find(isFlaw);
   if (flaw?.code === "oversized" && evidence)
     return answer("improve", flaw.message, "improve", id, "--shorter");
   if (flaw) return answer("improve", flaw.message, "doctor", id);
