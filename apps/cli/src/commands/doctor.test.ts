@@ -13,6 +13,16 @@ test("doctor says what is broken and how to mend it, and fails", async () => {
   expect(stdout).toMatch(/fail {2}.*metier\.db is damaged/);
 });
 
+test("doctor fails on a torn journal", async () => {
+  const user = createUser({ home: { ".metier/journal/journal.json": '{"v":1,"ent' } });
+  const { stdout } = await user.metier(["doctor", "--json"], { env: { PATH: scratchFolder() } });
+  expect(JSON.parse(stdout).checks.at(-1)).toMatchObject({
+    area: "storage",
+    status: "fail",
+    detail: expect.stringContaining("journal.json is damaged"),
+  });
+});
+
 test("doctor finds the model and the other agents", async () => {
   const bin = scratchFolder({ claude: "#!/bin/sh\necho '2.1.0 (stand-in)'\n" });
   chmodSync(join(bin, "claude"), 0o755);

@@ -82,6 +82,7 @@ class Finder {
   }
 
   #shell(args: Word[]): void {
+    if (args[0]?.value === "--version") return;
     const operands = operandStarts(args).flatMap((start) => args[start] ?? []);
     const has = (flag: string) =>
       args.some(({ value }) => /^-[a-zA-Z]+$/.test(value) && value.includes(flag));
@@ -101,7 +102,8 @@ class Finder {
     const skipped = ["flock", "su"].includes(program) ? 1 : 0;
     for (const start of operandStarts(args, skipped)) {
       const first = args[start];
-      if (first === UNKNOWN) continue;
+      // Without a program of its own, `xargs` only echoes.
+      if (program === "xargs" && start === given.length) continue;
       // As in `su -c 'rm a'`.
       if (first?.kind === "literal" && /[\s;&|]/.test(first.value)) this.script(first);
       this.#command(args.slice(start));

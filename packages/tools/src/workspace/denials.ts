@@ -7,7 +7,17 @@ import type { Workspace } from "./workspace.ts";
 
 const WILDCARD = /(?<!\\)[*?[{]/;
 const UNSEARCHED = new Set([".git", "node_modules"]);
-const MAX_FOLDERS = { inWorkspace: 100_000, elsewhere: 2_000, forLinks: 500 };
+
+/** How far a search goes, in folders. */
+interface Search {
+  inWorkspace: number;
+  elsewhere: number;
+  onlyLinks?: boolean;
+}
+
+const FOR_COMMAND: Search = { inWorkspace: 100_000, elsewhere: 2_000 };
+// A file tool judges each path by its name, and looks only for the links that give a file a second one.
+const FOR_FILE_TOOL: Search = { inWorkspace: 500, elsewhere: 500, onlyLinks: true };
 
 type Denial = "none" | "read";
 
@@ -43,7 +53,7 @@ export class Denials {
   /** What is left of a file's access, given the names that led to it. A denied link closes its target too. */
   of(real: string, ...names: string[]): Denial | undefined {
     if (this.isEmpty) return undefined;
-    this.#linkTargets ??= this.#search(MAX_FOLDERS.forLinks, MAX_FOLDERS.forLinks).found;
+    this.#linkTargets ??= this.#search(FOR_FILE_TOOL).found;
     const denials = [
       ...[real, ...names].map((path) => this.#match(path)),
       ...selfAndAncestors(real).map((path) => this.#linkTargets?.get(path)),
@@ -53,11 +63,11 @@ export class Denials {
 
   /** The denied files and folders that exist, by real path. Throws rather than miss some in the workspace. */
   existing(): Rules {
-    const { found, isWhole } = this.#search(MAX_FOLDERS.inWorkspace, MAX_FOLDERS.elsewhere);
+    const { found, isWhole } = this.#search(FOR_COMMAND);
     if (isWhole) return found;
     throw new MetierError(
       "cannot-run",
-      `The workspace has over ${MAX_FOLDERS.inWorkspace} folders, too many to search for denied files. The user can give the paths in approval.deny from the root, as in read_file(./.env).`,
+      `The workspace has over ${FOR_COMMAND.inWorkspace} folders, too many to search for denied files. The user can give the paths in approval.deny from the root, as in read_file(./.env).`,
     );
   }
 
@@ -66,7 +76,7 @@ export class Denials {
     return this.#patterns.find(({ matches }) => matches(name))?.access;
   }
 
-  #search(inWorkspace: number, elsewhere: number): { found: Rules; isWhole: boolean } {
+  #search({ inWorkspace, elsewhere, onlyLinks }: Search): { found: Rules; isWhole: boolean } {
     const found: Rules = new Map();
     const note = (path: string): Denial | undefined => {
       const access = this.#match(path);
@@ -80,8 +90,15 @@ export class Denials {
       const queue = note(start) === "none" || depth === 0 ? [] : [{ folder: start, depth }];
       for (const { folder, depth: left } of queue)
         for (const entry of entriesOf(folder)) {
+          const isNoted = !onlyLinks || entry.isSymbolicLink();
+          if (!isNoted && !entry.isDirectory()) continue;
           const path = join(folder, entry.name);
-          if (note(path) === "none" || left === 1 || !entry.isDirectory() || UNSEARCHED.has(entry.name))
+          if (
+            (isNoted && note(path) === "none") ||
+            left === 1 ||
+            !entry.isDirectory() ||
+            UNSEARCHED.has(entry.name)
+          )
             continue;
           if (queue.length < (isInWorkspace ? inWorkspace : elsewhere))
             queue.push({ folder: path, depth: left - 1 });
