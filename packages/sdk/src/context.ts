@@ -1,4 +1,5 @@
-import { resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type Model, messageOf } from "@metier/core";
 import {
@@ -7,6 +8,7 @@ import {
   type Library,
   type LibraryView,
   openLibrary,
+  type RecordedVerdict,
   type SkillPlace,
   type Warn,
 } from "@metier/library";
@@ -65,6 +67,8 @@ export function createContext(options: RuntimeOptions = {}): Context {
       };
     },
     verdictOf: async (skill) => (await context.verdictsOf([skill])).get(skill.path),
+    recordOf: async (skill): Promise<RecordedVerdict | undefined> =>
+      (await import("@metier/verify")).latestRecord({ library, verdicts: storage.verdicts }, skill),
     onWarning: warn,
   });
   const { folders } = library;
@@ -103,7 +107,8 @@ export function createContext(options: RuntimeOptions = {}): Context {
     async verdictsOf(skills, view) {
       const { verdicts } = storage;
       try {
-        if (!(await verdicts.existing())?.entries().length) return new Map();
+        const hasEvidence = existsSync(join(folders.projectRoot, ".metier", "evidence"));
+        if (!hasEvidence && !(await verdicts.existing())?.entries().length) return new Map();
         return await (await import("@metier/verify")).latestVerdicts({ library, verdicts }, skills, view);
       } catch (error) {
         warn(`Verdicts are not shown, since they cannot be read: ${messageOf(error)}`, "unreadable-verdicts");

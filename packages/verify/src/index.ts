@@ -20,6 +20,6 @@ export type {
   VerifyOptions,
   VerifyProgress,
 } from "./types.ts";
-export { latestVerdicts } from "./verdicts/marks.ts";
+export { latestRecord, latestVerdicts } from "./verdicts/marks.ts";
 export type { VerdictStorage } from "./verdicts/storage.ts";
 export { createVerifier, type Verifier } from "./verifier.ts";

@@ -20,7 +20,11 @@ export interface VerifyOptions extends AgentChoice {
   network?: boolean;
   /** Where there is no sandbox, runs commands all the same, with all of the user's rights. */
   unsandboxed?: boolean;
-  /** Has `verifyAll` take only this part of the skills. */
+  /** Adds each measured verdict to its skill's file in `.metier/evidence`. */
+  record?: boolean;
+  /** Runs nothing, and takes each verdict from those files. A skill that has none there fails with `not-recorded`. */
+  recorded?: boolean;
+  /** Has `verifyAll` or `measure` take only this part of the skills. */
   shard?: Shard;
   onProgress?(event: VerifyProgress): void;
   /** Stops the work. Finished runs are kept, and the next call goes on from them. */
@@ -40,8 +44,8 @@ export interface Verdict extends Report {
   id: string;
   path: string;
   verdictId: string;
-  /** `unchanged`: the skill is the same as at `base`. `removed`: it was there, and is gone. */
-  outcome: "measured" | "blocked" | "no-cases" | "unchanged" | "removed";
+  /** `unchanged`: the skill is the same as at `base`. `removed`: it was there, and is gone. `recorded`: it has scores from an evidence file, and no cases. */
+  outcome: "measured" | "blocked" | "no-cases" | "unchanged" | "removed" | "recorded";
   against: Against;
   /** `family` is that of its members, and of the domain that it belongs to. Both arms have those. */
   digests: { skill: string; baseline: string | null; family: string; suite: string };
@@ -58,6 +62,10 @@ export interface Verdict extends Report {
   rule: NonNullable<VerdictMark["rule"]>;
   /** The file of the cases that an audit had a model write, since the skill has none. */
   draftedIn?: string;
+  /** Of a `recorded` one: how many cases of its own were graded in both arms, and how many of those a model wrote. */
+  recordedCases?: { count: number; modelWritten: number };
+  /** The evidence file that this call wrote it to, or read it from. */
+  recordedIn?: string;
   /** It was measured on too few cases of its own for any gain to be significant. */
   tooFewCases?: true;
   createdAt: string;
@@ -103,7 +111,7 @@ export type VerifyProgress =
   | { type: "end"; id: string; result: Verdict | VerifyFailure };
 
 /** How to measure skills against their absence. */
-export interface MeasureOptions extends Omit<VerifyOptions, "base"> {
+export interface MeasureOptions extends Omit<VerifyOptions, "base" | "recorded"> {
   /** Called before cases are drafted for a skill that has none. */
   onDraft?(id: string): void;
 }

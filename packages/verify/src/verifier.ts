@@ -20,8 +20,8 @@ import type {
   VerifyFailure,
   VerifyOptions,
 } from "./types.ts";
-import { latestVerdicts, verdictsOf } from "./verdicts/marks.ts";
-import { readTranscripts, readVerdict } from "./verdicts/read.ts";
+import { findVerdict, latestVerdicts, verdictsOf } from "./verdicts/marks.ts";
+import { readTranscripts } from "./verdicts/read.ts";
 import type { VerdictStorage, Verdicts } from "./verdicts/storage.ts";
 import { across } from "./verification/across.ts";
 import { startJob } from "./verification/job.ts";
@@ -55,7 +55,7 @@ export interface Verifier {
   inbox(): Promise<Trial[]>;
   /** How many cases of its own any skill has, or what is wrong with its eval file. */
   cases(id: string): Promise<Pick<Trial, "cases" | "problem">>;
-  /** A skill's stored verdicts, the latest first. */
+  /** A skill's stored verdicts, the latest first, after a recorded one if that alone holds. */
   verdicts(id: string): Promise<VerdictMark[]>;
   /** One stored verdict in full. */
   verdict(verdictId: string): Promise<Verdict>;
@@ -117,8 +117,7 @@ export function createVerifier(parts: VerifierOptions): Verifier {
     cases: async (id) => casesOf(await skillOf(id)),
     verdicts: async (id) => verdictsOf(context, await skillOf(id)),
     async verdict(verdictId) {
-      const store = await verdicts.existing();
-      const verdict = store && readVerdict(store, verdictId);
+      const verdict = await findVerdict(context, verdictId);
       if (!verdict) throw new MetierError("unknown-verdict", `There is no verdict ${verdictId}.`);
       return { ...verdict, stored: true };
     },

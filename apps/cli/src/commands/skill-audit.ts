@@ -5,6 +5,8 @@ import { renderAudit, renderMeasurement } from "../care/render-audit.ts";
 import { blameFlags, libraryCommand, MODEL, wholeNumber, withRuntime, wrongCall } from "../command.ts";
 import { printNote, report } from "../terminal/output.ts";
 import { AGENT, runtimeModel } from "../verify/agents.ts";
+import { REPORT, saveReport } from "../verify/report.ts";
+import { SHARD } from "../verify/shard.ts";
 import { optionsOf, type VerifyFlags } from "../verify/verify.ts";
 
 export function register(skill: Command): void {
@@ -24,6 +26,9 @@ export function register(skill: Command): void {
     .option("--grader-model <name>", "the model that drafts cases and grades assertions")
     .option("--repeats <n>", "run each case exactly so often in each arm (else up to 3 rounds)", wholeNumber)
     .option("--concurrency <n>", "runs at once (4)", wholeNumber)
+    .option("--record", "add the verdicts to .metier/evidence, to be committed")
+    .option(...REPORT)
+    .option(...SHARD)
     .option("--network", "give commands the network")
     .option("--unsandboxed", "where there is no sandbox, run commands with all of your rights")
     .action(({ all, measure, json, skillsDir, ...flags }) => {
@@ -37,6 +42,7 @@ export function register(skill: Command): void {
           ...(safe.measured ? renderMeasurement(safe, safe.measured) : []),
           ...renderAudit(safe, all),
         ]);
+        if (measured) await saveReport(runtime, measured.results, flags);
         if (measured?.stopped && measured.stopped.code !== "token-ceiling") process.exitCode = 1;
       }).catch(blameFlags);
     });

@@ -10,6 +10,7 @@ import {
 } from "../command.ts";
 import { AGENT, choicesOf, runtimeModel } from "../verify/agents.ts";
 import { draftEvals } from "../verify/draft.ts";
+import { REPORT } from "../verify/report.ts";
 import { SHARD } from "../verify/shard.ts";
 import { showTranscripts } from "../verify/transcripts.ts";
 import { tryTriggers } from "../verify/triggers.ts";
@@ -25,12 +26,24 @@ export function register(skill: Command): void {
     "metier skill verify release-notes --transcripts 3",
     "metier skill verify --all",
     "metier skill verify --base origin/main --check",
+    "metier skill verify --base origin/main --check --recorded",
   )
     .argument("[id]")
     .option("--all", "every trial")
     .option("--base <git-ref>", "compare with the content at this ref; with no id, every skill changed since")
     .option("--check", "exit 1 on a revert, or if a skill or a case could not be verified")
-    .option("--report <file>", "also write Markdown or, to a .html file, a page with the transcripts")
+    .option("--record", "add the verdict to .metier/evidence, to be committed")
+    .addOption(
+      new Option("--recorded", "run nothing: take the verdicts from .metier/evidence").conflicts([
+        "record",
+        "force",
+        "agent",
+        "model",
+        "triggers",
+        "transcripts",
+      ]),
+    )
+    .option(...REPORT)
     .option(...SHARD)
     .option("--repeats <n>", "run each case exactly so often in each arm (else up to 3 rounds)", wholeNumber)
     .option("--concurrency <n>", "runs at once (4)", wholeNumber)
@@ -45,7 +58,7 @@ export function register(skill: Command): void {
       new Option(
         "--triggers",
         "try the trigger queries in evals/: is it loaded when it should be?",
-      ).conflicts(["all", "base", "report"]),
+      ).conflicts(["all", "base", "report", "record"]),
     )
     .addOption(
       new Option("--transcripts <case>", "show the latest verdict's runs of one case").conflicts([
@@ -54,6 +67,7 @@ export function register(skill: Command): void {
         "triggers",
         "force",
         "report",
+        "record",
       ]),
     )
     .action((id, { agent, model, ...rest }) => {

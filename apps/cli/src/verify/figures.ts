@@ -24,7 +24,7 @@ export function baselineName(against: Against): string {
   return against.kind === "ref" ? `its content at ${against.ref}` : "the library without it";
 }
 
-/** What to add to a verdict's recommendation: its model, and its rule if that is no longer today's. */
-export function verdictOrigin({ model, rule }: NonNullable<SkillSummary["verdict"]>): string {
-  return `${model ? ` on ${model}` : ""}${rule === "pass-rate" ? " by the earlier pass-rate rule" : ""}`;
+/** What to add to a verdict's recommendation: its model, its rule if that is no longer today's, and whether it is a record. */
+export function verdictOrigin({ model, rule, recorded }: NonNullable<SkillSummary["verdict"]>): string {
+  return `${model ? ` on ${model}` : ""}${rule === "pass-rate" ? " by the earlier pass-rate rule" : ""}${recorded ? ", as recorded" : ""}`;
 }

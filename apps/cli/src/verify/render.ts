@@ -1,7 +1,7 @@
 import type { ArmReport, CaseReport, RunResult, Verdict, VerifyFailure } from "@metier/sdk";
 import { color } from "../terminal/output.ts";
 import { table } from "../terminal/table.ts";
-import { ago, plural, thousands } from "../terminal/text.ts";
+import { ago, plural, shortPath, thousands } from "../terminal/text.ts";
 import { renderCriteria } from "./criteria.ts";
 import { baselineName, percent, points, seconds } from "./figures.ts";
 
@@ -19,7 +19,7 @@ export function renderVerdict(verdict: Verdict): string[] {
     ...skipped.map((each) => `${color.yellow("skipped:")} case ${each.id}. ${each.reason}`),
     ...warnings.map((warning) => `${color.yellow("note:")} ${warning}`),
     `${color.bold(`${id}: ${PAINT[recommendation](recommendation)}`)}`,
-    ...reasons.map((reason) => `  ${reason}`),
+    ...[...reasons, ...recordNote(verdict)].map((reason) => `  ${reason}`),
   ];
 }
 
@@ -34,14 +34,21 @@ export function renderResults(results: readonly (Verdict | VerifyFailure)[]): st
     const { outcome, baseline, candidate, stored, createdAt } = result;
     const rates = `score ${percent(baseline.score)} → ${percent(candidate.score)}${stored ? `, verified ${ago(createdAt)}` : ""}`;
     return [
-      `${color.bold(`${result.id}: ${PAINT[result.recommendation](result.recommendation)}`)}${outcome === "measured" ? color.dim(` (${rates})`) : ""}`,
+      `${color.bold(`${result.id}: ${PAINT[result.recommendation](result.recommendation)}`)}${outcome === "measured" || outcome === "recorded" ? color.dim(` (${rates})`) : ""}`,
       ...[
         ...result.reasons,
         ...result.skipped.map(({ id, reason }) => `Skipped case ${id}. ${reason}`),
         ...result.warnings,
+        ...recordNote(result),
       ].map((line) => `  ${line}`),
     ];
   });
+}
+
+function recordNote({ outcome, recordedIn }: Verdict): string[] {
+  return recordedIn && outcome === "measured"
+    ? [`Recorded in ${shortPath(recordedIn)}. Commit it with the skill.`]
+    : [];
 }
 
 function renderEvidence(verdict: Verdict): string[] {

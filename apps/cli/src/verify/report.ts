@@ -3,6 +3,12 @@ import { dirname } from "node:path";
 import { describeError, type Runtime, type Verdict, type VerifyFailure } from "@metier/sdk";
 import { printNote, printWarning } from "../terminal/output.ts";
 
+/** The `--report` flag. */
+export const REPORT = [
+  "--report <file>",
+  "also write Markdown or, to a .html file, a page with the transcripts",
+] as const;
+
 /** Writes the file that `--report` names, if any. A failure is a warning and exit 1, as the results are out by then. */
 export async function saveReport(
   runtime: Runtime,

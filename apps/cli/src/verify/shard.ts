@@ -1,7 +1,7 @@
 import { InvalidArgumentError } from "@commander-js/extra-typings";
 import type { Shard } from "@metier/sdk";
 
-/** The option of the commands that a CI matrix can share. */
+/** The `--shard` flag, with which a CI matrix shares a command's skills. */
 export const SHARD = [
   "--shard <i>/<n>",
   "take the i-th of n parts of the skills, as in 2/4",

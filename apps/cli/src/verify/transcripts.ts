@@ -14,10 +14,14 @@ export async function showTranscripts(
 ): Promise<void> {
   const { agent = "metier" } = flags;
   const marks = (await runtime.verifier.verdicts(id)).filter(
-    ({ model }) => agent === "metier" || model?.startsWith(`${agent}:`),
+    ({ model, recorded }) => !recorded && (agent === "metier" || model?.startsWith(`${agent}:`)),
   );
   const mark = marks.find(({ stale }) => !stale) ?? marks[0];
-  if (!mark) throw new MetierError("no-verdict", `${id} has no verdict yet. Run: metier skill verify ${id}`);
+  if (!mark)
+    throw new MetierError(
+      "no-verdict",
+      `${id} has no verdict on this machine. Run: metier skill verify ${id}`,
+    );
   const runs = await runtime.verifier.transcripts(mark.verdictId, caseId);
   if (runs.length === 0) {
     const { cases } = await runtime.verifier.verdict(mark.verdictId);

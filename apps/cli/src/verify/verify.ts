@@ -37,8 +37,9 @@ export async function verifyOne(runtime: Runtime, id: string, flags: VerifyFlags
   });
   report(flags, verdict, renderVerdict);
   await saveReport(runtime, [verdict], flags);
-  if (fails(verdict, flags)) process.exitCode = 1;
-  if (!flags.json && !flags.check && isPersonPresent()) await offerNextStep(runtime, verdict, flags);
+  if (fails(verdict, flags) || (flags.record && !verdict.recordedIn)) process.exitCode = 1;
+  if (!flags.json && !flags.check && !flags.recorded && isPersonPresent())
+    await offerNextStep(runtime, verdict, flags);
 }
 
 /** Verifies every trial, or every skill changed since a ref, or does so `across` several agents. It asks nothing. */

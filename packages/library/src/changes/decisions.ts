@@ -200,7 +200,7 @@ function membersNote(root: Intent, members: readonly SkillPlace[]): string[] {
 function evidenceNote(id: string, evidence: VerdictMark | null): string {
   if (!evidence)
     return `It has not been verified, and history will say so. To measure it: metier skill verify ${id}`;
-  const verdict = `The verdict of ${evidence.createdAt.slice(0, 10)} recommends "${evidence.recommendation}"`;
+  const verdict = `The ${evidence.recorded ? "recorded " : ""}verdict of ${evidence.createdAt.slice(0, 10)} recommends "${evidence.recommendation}"`;
   return evidence.stale ? `${verdict}, but it is stale: something has been edited since.` : `${verdict}.`;
 }
 

@@ -29,17 +29,22 @@ export function evidenceOf(verdict: Verdict): Evidence {
     ({ category, baseline, candidate }) =>
       category === undefined && baseline.graded > 0 && candidate.graded > 0,
   );
+  const { count, modelWritten } = verdict.recordedCases ?? {
+    count: own.length,
+    modelWritten: own.filter((each) => each.modelWritten).length,
+  };
   const evidence = {
-    finding: findingOf(verdict, own.length),
+    finding: findingOf(verdict, count),
     verdictId,
     againstAbsence: against.kind === "absence",
     agent,
     model,
     gain: { mean: gain.mean, low: gain.low, high: gain.high },
-    cases: own.length,
-    modelWritten: own.filter(({ modelWritten }) => modelWritten).length,
+    cases: count,
+    modelWritten,
   };
-  return { ...evidence, summary: summaryOf(evidence) };
+  const origin = verdict.outcome === "recorded" ? " That is from the project's record." : "";
+  return { ...evidence, summary: summaryOf(evidence) + origin };
 }
 
 function findingOf(

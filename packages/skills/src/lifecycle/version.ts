@@ -36,6 +36,8 @@ export interface VerdictMark {
   model?: string;
   /** What it rests on: runs' scores or, before Metier had those, whole passes. */
   rule?: "score" | "pass-rate";
+  /** It is from the project's evidence file, and was not measured on this machine. */
+  recorded?: true;
 }
 
 /** What history keeps of a skill beside its files. */

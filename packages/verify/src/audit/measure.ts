@@ -8,6 +8,7 @@ import writeFileAtomic from "write-file-atomic";
 import { refuseBlocked } from "../blocks.ts";
 import { ownSuite } from "../cases/files.ts";
 import type { VerifyContext } from "../context.ts";
+import { inShard } from "../shard.ts";
 import type { Measurement, MeasureOptions, Verdict, VerifyFailure } from "../types.ts";
 import { shortHash } from "../verdicts/hashes.ts";
 import { graderOf, type Job } from "../verification/job.ts";
@@ -25,7 +26,7 @@ export async function measureAgainstAbsence(
   onDraft: MeasureOptions["onDraft"],
 ): Promise<Measurement> {
   const results: (Verdict | VerifyFailure)[] = [];
-  for (const skill of skills) {
+  for (const skill of inShard(skills, job.shard)) {
     const result = await measureOne(context, job, skill, onDraft).catch((error) => failureOf(skill, error));
     if ("error" in result && !OWN_FAILURES.includes(result.error.code)) {
       const stopped = job.signal.aborted ? { code: "interrupted", message: "Stopped." } : result.error;

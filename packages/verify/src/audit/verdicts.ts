@@ -1,7 +1,9 @@
 import { contentDigest, readSkillFiles, type Skill } from "@metier/skills";
 import type { VerifyContext } from "../context.ts";
 import type { Verdict } from "../types.ts";
+import { recordsOf } from "../verdicts/marks.ts";
 import { readVerdict } from "../verdicts/read.ts";
+import { verdictFrom } from "../verdicts/record.ts";
 
 /** By each skill's path, the newest measured verdict on its present text. One against its absence comes first. */
 export async function measuredVerdicts(
@@ -11,16 +13,19 @@ export async function measuredVerdicts(
   const found = new Map<string, Verdict>();
   const store = await verdicts.existing();
   const all = store?.entries() ?? [];
-  if (!store || all.length === 0) return found;
   const subjectOf = await library.records.keys();
   for (const skill of skills) {
-    const subject = subjectOf(skill);
+    const subject = all.length > 0 && subjectOf(skill);
     const entries = all.filter((entry) => entry.subject === subject);
-    if (entries.length === 0) continue;
+    const records = await recordsOf(library, skill);
+    if (entries.length + records.length === 0) continue;
     const digest = contentDigest(readSkillFiles(skill).files);
-    const current = entries
-      .flatMap(({ id }) => readVerdict(store, id) ?? [])
-      .filter(({ outcome, digests }) => outcome === "measured" && digests.skill === digest);
+    const current = [
+      ...entries
+        .flatMap(({ id }) => (store && readVerdict(store, id)) ?? [])
+        .filter(({ outcome }) => outcome === "measured"),
+      ...records.toReversed().map((record) => verdictFrom(record, skill)),
+    ].filter(({ digests }) => digests.skill === digest);
     const verdict = current.find(({ against }) => against.kind === "absence") ?? current[0];
     if (verdict) found.set(skill.path, verdict);
   }

@@ -4,7 +4,7 @@ import type { Verdict } from "../types.ts";
 import { html, type Markup } from "./markup.ts";
 import {
   criterionRows,
-  isScored,
+  isMeasured,
   methodOf,
   NOTHING_VERIFIED,
   notesOf,
@@ -49,20 +49,19 @@ function section({ result, transcripts }: Section): Markup {
   return html`<section>
 <h2>${result.id}: <span class="${tone}">${recommendationOf(result)}</span></h2>
 <ul>${notesOf(result).map((note) => html`<li>${note}</li>`)}</ul>
-${isScored(result) && evidence(result, transcripts)}
+${isMeasured(result) && evidence(result, transcripts)}
 </section>`;
 }
 
 function evidence(verdict: Verdict, transcripts: Section["transcripts"]): Markup {
-  const { cases, criteria } = verdict;
-  const chart = html`<h3>Cases</h3>
-<p class="method">A cell is a run, filled as far as its score. Open a case to read its runs.</p>
-<div class="head"><span>Case</span><span>Baseline</span><span>Candidate</span><span>Gain</span></div>
-${cases.map((each, index) => chartRow(each, transcripts[index] ?? []))}`;
   return html`<p class="method">${methodOf(verdict)}</p>
 ${table(totalRows(verdict))}
-${cases.length > 0 && chart}
-${criteria.length > 0 && html`<h3>Criteria</h3>${table(criterionRows(verdict))}`}`;
+<h3>Cases</h3>
+<p class="method">A cell is a run, filled as far as its score. Open a case to read its runs.</p>
+<div class="head"><span>Case</span><span>Baseline</span><span>Candidate</span><span>Gain</span></div>
+${verdict.cases.map((each, index) => chartRow(each, transcripts[index] ?? []))}
+<h3>Criteria</h3>
+${table(criterionRows(verdict))}`;
 }
 
 function chartRow(report: CaseReport, runs: readonly RunRecord[]): Markup {

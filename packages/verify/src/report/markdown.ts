@@ -1,7 +1,7 @@
 import type { Verdict } from "../types.ts";
 import {
   criterionRows,
-  isScored,
+  isMeasured,
   methodOf,
   NOTHING_VERIFIED,
   notesOf,
@@ -29,7 +29,7 @@ export function markdownReport(results: readonly Result[]): string {
   const document = (blocks: string[]): string => `${[...summary, ...blocks].join("\n\n")}\n`;
   const whole = results.flatMap((result) => [
     ...reasons(result),
-    ...(isScored(result) ? details(result) : []),
+    ...(isMeasured(result) ? details(result) : []),
   ]);
   return (
     [whole, [...results.flatMap(reasons), SHORTENED]]

@@ -28,7 +28,12 @@ export function recommendationOf(result: Result): string {
 
 /** Whether a result has scores. */
 export function isScored(result: Result): result is Verdict {
-  return !("error" in result) && result.model !== null;
+  return isMeasured(result) || (!("error" in result) && result.outcome === "recorded");
+}
+
+/** Whether a result has cases and runs too. */
+export function isMeasured(result: Result): result is Verdict & { outcome: "measured" } {
+  return !("error" in result) && result.outcome === "measured";
 }
 
 /** A row for each skill. */

@@ -12,7 +12,9 @@ const DEFAULTS = { repeats: 3, concurrency: 4, maxTokens: 5_000_000 };
 type Limits = Record<keyof typeof MOST, number>;
 
 /** One call of the verifier, over one skill or many, with the settings applied. */
-export interface Job extends Limits, Pick<VerifyOptions, "force" | "shard" | "graderModel" | "onProgress"> {
+export interface Job
+  extends Limits,
+    Pick<VerifyOptions, "force" | "record" | "recorded" | "shard" | "graderModel" | "onProgress"> {
   /** `repeats` was not asked for, and is only the most. */
   stopEarly: boolean;
   view: LibraryView;
@@ -48,12 +50,17 @@ export async function startJob(
     concurrency: limit("concurrency"),
     maxTokens: limit("maxTokens"),
     force: options.force,
+    record: options.record,
+    recorded: options.recorded,
     shard: options.shard,
     graderModel: options.graderModel ?? settings.graderModel,
     onProgress: options.onProgress,
     view,
     runner,
-    permissions: await runner.permissions(options),
+    // A record is of runs that were made elsewhere, whatever this machine could run.
+    permissions: options.recorded
+      ? { shell: "sandboxed", network: false }
+      : await runner.permissions(options),
     base:
       base === undefined
         ? undefined

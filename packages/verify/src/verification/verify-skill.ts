@@ -7,6 +7,7 @@ import { readVerdict } from "../verdicts/read.ts";
 import { type Inputs, readInputs } from "./inputs.ts";
 import { graderOf, type Job } from "./job.ts";
 import { measure } from "./measure.ts";
+import { findRecorded, saveRecord } from "./recorded.ts";
 import { measuredVerdict, RULE, verdictWithoutRuns } from "./verdict.ts";
 
 /** Verifies one skill, or finds that it has been. It changes no skill. */
@@ -25,9 +26,11 @@ export async function verifySkill(context: VerifyContext, job: Job, skill: Skill
 
   const heldBack = job.view.registry.leftOut.get(skill);
   if (heldBack) throw new MetierError(heldBack.code, heldBack.message);
+  if (job.recorded) return findRecorded(context.library, job, inputs);
   const work = (): Promise<Verdict> => findOrMeasure(context, job, inputs, subject);
   // A second verification of one skill waits for the first, and then finds its verdict.
-  return context.verdicts.withLock(`verify-${shortHash(subject)}`, work, job.signal);
+  const verdict = await context.verdicts.withLock(`verify-${shortHash(subject)}`, work, job.signal);
+  return job.record ? saveRecord(context.library, inputs, verdict) : verdict;
 }
 
 async function findOrMeasure(

@@ -1,0 +1,18 @@
+import { reportOf } from "@metier/evals";
+import { expect, test } from "vitest";
+import { decidingRecord, recordOf } from "./record.ts";
+
+test.each([
+  ["openai:/home/ada/models/small.gguf", "openai:small.gguf"],
+  ["openai:C:\\Users\\Ada\\small.gguf", "openai:small.gguf"],
+  ["router:meta/llama-3:free", "router:meta/llama-3:free"],
+])("the model %s is recorded as %s", (model, recorded) => {
+  const verdict = { ...reportOf([], []), model, grader: model, digests: {}, against: {}, skipped: [] };
+  expect(recordOf(verdict, "")).toMatchObject({ model: recorded, grader: recorded });
+});
+
+test("a later attempt replaces a revert on its own model, and not on another", () => {
+  const harm = { model: "a", recommendation: "revert" };
+  const [again, other] = ["a", "b"].map((model) => ({ model, recommendation: "promote" }));
+  expect([decidingRecord([harm, again]), decidingRecord([harm, other])]).toEqual([again, harm]);
+});
