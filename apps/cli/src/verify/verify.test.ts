@@ -62,6 +62,19 @@ describe("metier skill verify", () => {
     });
   });
 
+  it("checks a recorded verdict with no model", async () => {
+    const { user, verify } = await setUp({ "README.md": "" });
+    git(user.project, "add", ".");
+    git(user.project, "commit", "-m", "Start");
+    writeFiles(user.project, withCases);
+    const check = () => user.metier(["skill", "verify", "--base", "main", "--check", "--recorded"]);
+    expect(await check()).toMatchObject({ code: 1, stdout: expect.stringContaining("--base main --record") });
+    expect((await verify("--base", "main", "--record")).stdout).toContain(
+      "Recorded in .metier/evidence/notes",
+    );
+    expect(await check()).toMatchObject({ code: 0, stdout: expect.stringContaining("notes: promote") });
+  });
+
   it("writes a report on each shard's part of the changed skills", async () => {
     const { user, verify } = await setUp({ "README.md": "" });
     git(user.project, "add", ".");

@@ -37,7 +37,8 @@ export async function verifyOne(runtime: Runtime, id: string, flags: VerifyFlags
   });
   report(flags, verdict, renderVerdict);
   await saveReport(runtime, [verdict], flags);
-  if (fails(verdict, flags) || (flags.record && !verdict.recordedIn)) process.exitCode = 1;
+  const isUnrecorded = flags.record && verdict.outcome === "measured" && !verdict.recordedIn;
+  if (fails(verdict, flags) || isUnrecorded) process.exitCode = 1;
   if (!flags.json && !flags.check && !flags.recorded && isPersonPresent())
     await offerNextStep(runtime, verdict, flags);
 }

@@ -10,17 +10,17 @@ const OWNER = /^metier-verify-(?<machine>[0-9a-f]{8})-(?<pid>\d+)-/;
 const MAX_AGE_MS = 7 * 24 * 60 * 60 * 1000;
 
 /**
- * Gives `work` a fresh folder that only this user can enter, and deletes it afterwards. The folder is named for its
- * process, so that a later call can delete what a killed one left in the system's temporary folder.
+ * Gives `work` a fresh folder that only this user can enter, and deletes it afterwards. Without a `parent` it is named
+ * for its process, so that a later call can delete what a killed one left in the system's temporary folder.
  */
 export async function withTemporaryFolder<T>(
   work: (folder: string) => Promise<T>,
   parent?: string,
 ): Promise<T> {
   if (parent === undefined) await removeAbandonedFolders();
-  const folder = await realpath(
-    await mkdtemp(join(parent ?? tmpdir(), `${PREFIX}${machineId()}-${process.pid}-`)),
-  );
+  // An agent reads the name of its workspace, and a small model takes a long one for the answer.
+  const name = parent === undefined ? `${PREFIX}${machineId()}-${process.pid}-` : "work-";
+  const folder = await realpath(await mkdtemp(join(parent ?? tmpdir(), name)));
   try {
     return await work(folder);
   } finally {
