@@ -1,5 +1,5 @@
 // The page runs this file too, so it imports only types.
-import type { ApprovalRequest, Preview } from "@metier/sdk";
+import type { ApprovalRequest, Preview, Question } from "@metier/sdk";
 
 /** One thing that a chat shows. */
 export type Entry =
@@ -8,6 +8,8 @@ export type Entry =
   | { kind: "reasoning"; text: string }
   | { kind: "skill"; id: string; trial?: boolean }
   | { kind: "notice"; tone: "info" | "error"; text: string }
+  /** What a command such as `/diff` came to. */
+  | { kind: "report"; preview: Preview }
   | CallEntry;
 
 export interface CallEntry {
@@ -17,9 +19,15 @@ export interface CallEntry {
   preview: Preview;
   state: "open" | "done" | "failed" | "denied";
   output?: string;
+  /** The calls and skills of the sub-agent that it runs. */
+  subagent?: Entry[];
 }
 
 export interface Approval extends ApprovalRequest {
+  id: string;
+}
+
+export interface OpenQuestion extends Question {
   id: string;
 }
 
@@ -27,6 +35,10 @@ export interface ChatView {
   entries: Entry[];
   running: boolean;
   approvals: Approval[];
+  questions?: OpenQuestion[];
+  /** What was typed during the turn, and has yet to reach the model. */
+  queued?: string[];
+  planning?: boolean;
   /** The tokens used since the chat was opened. `cached` is the part of `input` that came from the prompt cache. */
   tokens?: { input: number; cached: number; output: number };
 }

@@ -4,6 +4,8 @@ export {
   type Approver,
   defineTool,
   describeError,
+  type Image,
+  imageFrom,
   type Message,
   MetierError,
   type Model,
@@ -77,8 +79,11 @@ export type { Memory, MemoryChange, MemoryFact } from "./memory/memory.ts";
 export type { Projection } from "./memory/project.ts";
 export type { RuntimeOptions } from "./options.ts";
 export { createRuntime, type Runtime } from "./runtime.ts";
+export type { Asker, Question } from "./session/ask-tool.ts";
+export { mentionedFiles } from "./session/attachments.ts";
+export { type SessionCommand, sessionCommand } from "./session/commands.ts";
 export type { Overview } from "./session/overview.ts";
-export type { Session, SessionEvent, SessionOptions } from "./session/session.ts";
+export type { Session, SessionEvent, SessionOptions, TurnOptions } from "./session/session.ts";
 export type { Sessions } from "./session/sessions.ts";
 export { stepsOf } from "./session/steps.ts";
 export type { SkillDetails, SkillSummary, Skills } from "./skills/skills.ts";

@@ -1,6 +1,7 @@
 import type { Context } from "./context.ts";
 import { learnInBackground } from "./memory/auto.ts";
 import type { SessionContext } from "./session/context.ts";
+import { denyRulesOf } from "./session/deny-rules.ts";
 import { createSessions, type Sessions } from "./session/sessions.ts";
 import { editSkillTool } from "./skill-tools/edit-tool.ts";
 import { installSkillTool } from "./skill-tools/install-tool.ts";
@@ -33,7 +34,17 @@ function sessionContext(context: Context): SessionContext {
     grants: context.home && {
       read: () => config.state.record.grants,
       add: (given) => config.remember(({ grants }) => ({ grants: [...new Set([...grants, ...given])] })),
+      remove: (grant) =>
+        config.remember(({ grants }) => ({ grants: grants.filter((each) => each !== grant) })),
     },
+    reloadSettings() {
+      try {
+        config.reload();
+      } catch {
+        // A file that is being edited may be broken for a moment. The next request reports it if it still is.
+      }
+    },
+    denyRules: () => denyRulesOf(context, context.settings.approval.deny),
     packageCache: storage.packageCache,
     async onEnd(id) {
       if (context.settings.learning === "auto") await learnInBackground(context, id);

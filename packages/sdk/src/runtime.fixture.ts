@@ -26,9 +26,9 @@ export async function setUp({
   return { user, model, runtime, warnings, session: await runtime.sessions.create() };
 }
 
-export async function say(session, text) {
+export async function say(session, text, options = {}) {
   const events = [];
-  for await (const event of session.send(text)) events.push(event);
+  for await (const event of session.send(text, options)) events.push(event);
   const results = events.filter(({ type }) => type === "tool-end").map(({ result }) => result.content);
   return { events, results, end: events.at(-1), loads: events.filter(({ type }) => type === "skill") };
 }

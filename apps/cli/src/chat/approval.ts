@@ -15,9 +15,9 @@ const DENY: Choice<ApprovalAnswer> = { value: false, label: "No, and say why (n)
 
 /** Shows all that a call would do, and asks. Anything but a yes denies it. */
 export async function askApproval(view: View, request: ApprovalRequest): Promise<ApprovalAnswer> {
-  const { preview, grants, ruleVerdict } = request;
-  const isCommand = preview.blocks?.some(({ kind }) => kind === "command");
-  const summary = isCommand ? "Run a command" : preview.summary;
+  const { preview, grants, ruleVerdict, task } = request;
+  const command = preview.blocks?.find(({ kind }) => kind === "command")?.text;
+  const summary = (task ? `${task} › ` : "") + (command ? "Run a command" : preview.summary);
   const text = renderPreview({ ...preview, summary });
   view.print({ kind: "plan", mark: color.yellow("?"), text });
 
@@ -26,7 +26,11 @@ export async function askApproval(view: View, request: ApprovalRequest): Promise
       ? [color.yellow(`${plain(oneLine(summary))}: scroll up to read all of it.`)]
       : []),
     ...(grants.length > 0
-      ? [color.dim(`2 and 3 also allow ${plain(grants.map(reach).join(", and "))}`)]
+      ? [
+          color.dim(
+            `2 and 3 also allow ${plain(grants.map((grant) => reach(grant, grant.endsWith(`(${command?.trim()})`))).join(", and "))}`,
+          ),
+        ]
       : []),
     ruleVerdict === "HIGH_RISK" ? `${color.red("High risk.")} Allow it?` : "Allow it?",
   ].join("\n");
@@ -41,10 +45,13 @@ function outgrowsWindow(text: string): boolean {
   return height > rows - QUESTION_ROWS;
 }
 
-function reach(grant: string): string {
+function reach(grant: string, isWhole: boolean): string {
   const { command } = /^[^(]+\((?<command>.*)\)$/s.exec(grant)?.groups ?? {};
   if (command === undefined) return `any use of ${grant}`;
+  if (grant.startsWith("web_fetch(")) return `any page of ${command}`;
   return command.endsWith(":*")
     ? `any one command that starts with "${command.slice(0, -2)}"`
-    : "this very command again";
+    : isWhole
+      ? "this very command again"
+      : `"${oneLine(command)}"`;
 }

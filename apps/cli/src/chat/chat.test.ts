@@ -66,7 +66,7 @@ describe.runIf(hasProgram("tmux"))("the chat in a terminal", { timeout: 180_000 
     const user = createUser();
     const server = new EventEmitter();
     const held = once(server, "reply").then(([reply]) => reply);
-    const replies = [held, "Understood.", "Yes what?"];
+    const replies = [held, "Yes what?"];
     const endpoint = await startEndpoint((_, step) => replies[step]);
     const chat = await startChat(user, { args: ["chat", "go"], env: endpoint.env });
     await chat.sees("Esc to interrupt");
@@ -82,7 +82,7 @@ describe.runIf(hasProgram("tmux"))("the chat in a terminal", { timeout: 180_000 
     await chat.tmux("paste-buffer", "-p");
     await chat.press("Enter");
     await chat.settles("Yes what?");
-    expect(endpoint.requests[1].messages.at(-1).content).toContain("use the Makefile");
+    expect(endpoint.requests[1].messages.at(-2).content).toContain("use the Makefile");
     expect(lastSent(endpoint)).toBe("yy");
     expect(existsSync(join(user.project, "made"))).toBe(false);
   });
@@ -107,11 +107,9 @@ describe.runIf(hasProgram("tmux"))("the chat in a terminal", { timeout: 180_000 
 
   test("a yes for the session ends with it, and a yes for the project outlasts it", async () => {
     const user = createUser();
-    const endpoint = await startEndpoint((_, step) =>
-      step % 3 === 2 ? `Done ${step}.` : bash("git status"),
-    );
+    const endpoint = await startEndpoint((_, step) => (step % 3 === 2 ? `Done ${step}.` : bash("git add .")));
     const chat = await startChat(user, { args: ["chat", "go"], env: endpoint.env });
-    await chat.sees('starts with "git status"');
+    await chat.sees('starts with "git add"');
     await chat.press("2", "Enter");
     await chat.settles("Done 2.");
     await chat.say("/new");
@@ -120,7 +118,7 @@ describe.runIf(hasProgram("tmux"))("the chat in a terminal", { timeout: 180_000 
     await chat.press("3", "Enter");
     await chat.settles("Done 5.");
     const { stderr } = await user.metier(["run", "go"], { env: endpoint.env });
-    expect(stderr).toContain("Run git status");
+    expect(stderr).toContain("Run git add");
     expect(stderr).not.toContain("Denied");
   });
 

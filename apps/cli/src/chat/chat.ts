@@ -1,4 +1,11 @@
-import { type Approver, describeError, type Message, type Runtime, type Session } from "@metier/sdk";
+import {
+  type Approver,
+  describeError,
+  type Message,
+  mentionedFiles,
+  type Runtime,
+  type Session,
+} from "@metier/sdk";
 import { openSession, type SessionFlags } from "../session-flags.ts";
 import { color } from "../terminal/output.ts";
 import { plain, shortPath } from "../terminal/text.ts";
@@ -7,6 +14,7 @@ import { commandIn, completionsOf } from "./commands.ts";
 import { failure, note, said } from "./entries.ts";
 import { Meter } from "./meter.ts";
 import { earlierMessages, opening, replay } from "./opening.ts";
+import { askQuestion } from "./question.ts";
 import { chooseModel, suggestRouter } from "./setup.ts";
 import { indexing, Turn, WORKING } from "./turn.ts";
 import type { View } from "./view.ts";
@@ -22,6 +30,7 @@ export class Chat {
   #session?: Session;
   #turn?: Turn;
   #meter = new Meter();
+  #skillIds = new Set<string>();
 
   constructor(runtime: Runtime, view: View, flags: SessionFlags) {
     this.runtime = runtime;
@@ -31,6 +40,11 @@ export class Chat {
 
   get transcript(): readonly Message[] {
     return this.#session?.transcript ?? [];
+  }
+
+  /** The tokens used, as the rows of a table. */
+  get usage(): string[][] {
+    return this.#meter.rows(this.#session?.model.contextWindow);
   }
 
   /** Takes messages until the user leaves. */
@@ -43,11 +57,14 @@ export class Chat {
       if (view.canAsk && !first) await this.#attempt(() => this.session());
     });
     await this.#refresh();
+    view.intercept((message) => {
+      const isForNow = commandIn(message.trim())?.atOnce === true;
+      if (isForNow) void this.#handle(message.trim());
+      return isForNow;
+    });
     for (let message = first || (await view.read()); message !== undefined; message = await view.read()) {
-      const text = message.trim();
-      if (!text) continue;
-      view.print(said(text));
-      await this.#attempt(() => (commandIn(text) ?? (() => this.send(text)))(this));
+      if (!message.trim()) continue;
+      await this.#handle(message.trim());
       await this.#refresh();
     }
     this.#sayHowToResume();
@@ -70,12 +87,17 @@ export class Chat {
     if (!session) return;
     const turn = new Turn(this.view);
     this.#turn = turn;
-    await this.view.work(WORKING, async (signal) => {
-      for await (const event of session.send(text, { signal, onProgress: indexing(this.view) })) {
+    const { view } = this;
+    const options = { files: filesIn(text), steer: () => this.#steering(), onProgress: indexing(view) };
+    await view.work(WORKING, async (signal) => {
+      for await (const event of session.send(text, { ...options, signal })) {
         turn.show(event);
         this.#meter.count(event);
-        if (event.type === "reply" || event.type === "compaction") this.#showStatus();
+        const { type } = event.type === "subagent" ? event.event : event;
+        if (type === "reply" || type === "compaction") this.#showStatus();
         if (event.type === "end" && event.reason === "error") this.#failed();
+        if (event.type === "end" && event.reason === "done" && session.planning)
+          view.print(note("Say what to alter, or let it make the changes with: /plan go"));
       }
     });
   }
@@ -123,10 +145,28 @@ export class Chat {
     await suggestRouter(runtime, view, model);
   }
 
-  /** Leaves this session for a saved one, or for a new one. The model and auto mode carry over. */
+  /** Leaves this session for a saved one, or for a new one. The model and the modes carry over. */
   async switchTo(id?: string): Promise<void> {
-    await this.#open({ ...this.#flags, continue: undefined, session: id });
+    await this.#open({ ...this.#flags, continue: undefined, plan: undefined, session: id });
     if (!id) this.view.print(note("This is a new session."));
+  }
+
+  async #handle(text: string): Promise<void> {
+    const action = commandIn(text, { isTyped: this.view.canAsk });
+    this.view.print(said(text));
+    if (action?.command && this.#skillIds.has(action.command))
+      this.view.print(
+        note(`This is the chat's own command. For your skill of that name: /skill ${action.command}`),
+      );
+    await this.#attempt(() => (action ? action(this) : this.send(text)));
+    this.#showStatus();
+  }
+
+  // A command or a skill waits for the turn to end, and so does whatever was typed after it.
+  #steering(): { text: string; files: string[] }[] {
+    const messages = this.view.takeQueued((message) => !/^\s*[/!]/.test(message));
+    for (const message of messages) this.view.print(said(message));
+    return messages.map((text) => ({ text, files: filesIn(text) }));
   }
 
   async #open(flags: SessionFlags): Promise<void> {
@@ -137,9 +177,12 @@ export class Chat {
     };
     const session = await openSession(runtime, flags, {
       model: flags.model,
-      auto: this.#session?.auto ?? flags.auto,
       approve: view.canAsk ? approve : undefined,
+      ask: view.canAsk ? (question) => askQuestion(view, question) : undefined,
     });
+    // Setting it for no reason would keep the session from following the settings.
+    if (this.#session && session.auto !== this.#session.auto) session.auto = this.#session.auto;
+    if (this.#session?.planning && flags.session === undefined) session.planning = true;
     this.#sayHowToResume();
     await this.#session?.close();
     this.#session = session;
@@ -154,8 +197,12 @@ export class Chat {
   async #refresh(): Promise<void> {
     const { runtime, view } = this;
     this.#showStatus();
-    if (view.canAsk)
-      await this.#attempt(async () => view.offer(completionsOf((await runtime.skills.list()).skills)));
+    if (!view.canAsk) return;
+    await this.#attempt(async () => {
+      const { skills } = await runtime.skills.list();
+      this.#skillIds = new Set(skills.map(({ id }) => id));
+      view.offer(completionsOf(skills));
+    });
   }
 
   async #attempt(action: () => unknown): Promise<void> {
@@ -175,6 +222,7 @@ export class Chat {
   #showStatus(): void {
     const session = this.#session;
     this.view.showStatus([
+      ...(session?.planning ? [color.cyan("plan")] : []),
       ...(session?.auto ? [color.yellow("auto")] : []),
       color.dim(plain(session?.model.id ?? "no model: /model")),
       ...this.#meter.figures(session?.model.contextWindow),
@@ -186,4 +234,8 @@ export class Chat {
     const model = this.#flags.model ? ` --model ${this.#session.model.id}` : "";
     this.view.print(note(`To resume this session:\nmetier --session ${this.#session.id}${model}`));
   }
+}
+
+function filesIn(message: string): string[] {
+  return mentionedFiles(message, process.cwd());
 }

@@ -1,24 +1,27 @@
-import { MetierError, type SkillSummary } from "@metier/sdk";
+import { MetierError, type SkillSummary, sessionCommand } from "@metier/sdk";
 import { color } from "../terminal/output.ts";
 import { table } from "../terminal/table.ts";
-import { ago, oneLine, plain, plainData, plural } from "../terminal/text.ts";
+import { ago, oneLine, plain, plainData } from "../terminal/text.ts";
 import type { Chat } from "./chat.ts";
-import { type Entry, note } from "./entries.ts";
-import { indexing } from "./turn.ts";
+import { control, runCommand, switchAuto } from "./control.ts";
+import { note } from "./entries.ts";
+import { listSkills, searchSkills } from "./skill-list.ts";
 import type { Completion } from "./view.ts";
 
 interface SlashCommand {
   usage?: string;
   description: string;
-  run(chat: Chat, argument: string): unknown;
+  /** Whether it runs at once, even during a turn. */
+  atOnce?: boolean;
+  /** The sdk runs those that have none. */
+  run?(chat: Chat, argument: string): unknown;
 }
 
-const LISTED_SKILLS = 50;
 const HELP_WIDTH = 52;
 
 const COMMANDS = new Map<string, SlashCommand>(
   Object.entries({
-    help: { description: "commands and keys", run: help },
+    help: { description: "commands and keys", atOnce: true, run: help },
     skills: {
       usage: "[words]",
       description: "list the skills, or search them",
@@ -34,17 +37,25 @@ const COMMANDS = new Map<string, SlashCommand>(
       description: "move to another model",
       run: (chat, name) => chat.changeModel(name),
     },
-    auto: { usage: "[on|off]", description: "approve harmless calls unasked", run: switchAuto },
+    auto: { usage: "[on|off]", description: "approve harmless calls unasked", atOnce: true, run: switchAuto },
+    plan: { usage: "[task|go|off]", description: "only look and plan, until /plan go" },
+    permissions: { usage: "[revoke <n>]", description: "what you approved in advance" },
+    diff: { description: "this session's edits" },
+    undo: { description: "take back the last turn's edits" },
+    cost: { description: "the tokens used so far", atOnce: true, run: cost },
     compact: { description: "sum up the context to free it", run: (chat) => chat.compact() },
     output: { description: "all of the last tool's output", run: lastOutput },
     new: { description: "start a new session", run: (chat) => chat.switchTo() },
+    clear: { description: "the same, on an empty screen", run: clear },
     resume: { usage: "[id]", description: "go back to an earlier session", run: resume },
     exit: { description: "leave", run: (chat) => chat.view.leave() },
   } satisfies Record<string, SlashCommand>),
 );
 
 const KEYS = [
-  ["Enter", "send; queue while it works"],
+  ["@path", "attach a file or an image"],
+  ["!command", "run it, and show the model"],
+  ["Enter", "send, also while it works"],
   ["Ctrl+J", "new line (or Shift+Enter)"],
   ["Tab", "complete a /name or a path"],
   ["↑ ↓", "earlier messages"],
@@ -53,13 +64,26 @@ const KEYS = [
   ["Ctrl+D", "leave"],
 ];
 
-/** The chat's own command that a message names, ready to run. Any other message is the session's, skills too. */
-export function commandIn(message: string): ((chat: Chat) => unknown) | undefined {
-  const { name = "", argument = "" } = /^\/(?<name>\S+)\s*(?<argument>.*)$/s.exec(message)?.groups ?? {};
-  const command = COMMANDS.get(name.toLowerCase().replace(/^quit$/, "exit"));
-  if (command && argument && !command.usage)
-    throw new MetierError("bad-command", `/${name} takes nothing after it.`);
-  return command && ((chat) => command.run(chat, argument));
+/** One of the chat's own commands, ready to run. */
+export type Action = ((chat: Chat) => unknown) & { command?: string; atOnce?: boolean };
+
+/**
+ * The chat's own command that a message names. Any other message is the session's, skills too.
+ * Only a person runs `!command`: piped text may have any line in it.
+ */
+export function commandIn(message: string, { isTyped = false } = {}): Action | undefined {
+  if (isTyped && /^!(?![[!])\s*\S/.test(message)) return (chat) => runCommand(chat, message.slice(1).trim());
+  const { typed = "", argument = "" } = /^\/(?<typed>\S+)\s*(?<argument>.*)$/s.exec(message)?.groups ?? {};
+  const name = typed.toLowerCase().replace(/^quit$/, "exit");
+  const command = COMMANDS.get(name);
+  if (!command) return undefined;
+  const shared = sessionCommand(message);
+  const run = (chat: Chat): unknown => {
+    if (shared) return control(chat, shared);
+    if (argument && !command.usage) throw new MetierError("bad-command", `/${typed} takes nothing after it.`);
+    return command.run?.(chat, argument);
+  };
+  return Object.assign(run, { command: name, atOnce: (shared ?? command).atOnce });
 }
 
 /** The commands, and each skill that a person may load, both as `/<id>` and after `/skill`. */
@@ -86,42 +110,14 @@ function help({ view }: Chat): void {
   for (const rows of [lines, table(KEYS)]) view.print({ kind: "list", text: rows.join("\n") });
 }
 
-async function listSkills({ runtime, view }: Chat): Promise<void> {
-  const { skills } = await runtime.skills.list();
-  if (skills.length === 0)
-    return view.print(note("There are no skills. Start one with: metier skill new <name>"));
-  view.print(skillTable(skills.slice(0, LISTED_SKILLS)));
-  const others = skills.length - LISTED_SKILLS;
-  if (others > 0) view.print(note(`… and ${plural(others, "other")}. Search them with: /skills <words>`));
+function cost(chat: Chat): void {
+  chat.view.print({ kind: "list", text: table(chat.usage).join("\n") });
+  chat.view.print(note("As the server has counted since this session was opened. Metier knows no prices."));
 }
 
-function searchSkills(chat: Chat, query: string): Promise<void> {
-  const { runtime, view } = chat;
-  return chat.work("Searching", async (signal) => {
-    const matches = await runtime.care.search(query, { signal, onProgress: indexing(view) });
-    const { skills } = await runtime.skills.list();
-    const found = matches.flatMap(({ id }) => skills.find((skill) => skill.id === id) ?? []);
-    view.print(found.length > 0 ? skillTable(found) : note("No skill matches."));
-  });
-}
-
-function skillTable(skills: SkillSummary[]): Entry {
-  const rows = plainData(skills).map(({ id, scope, status, enabled, description }) => [
-    color.cyan(id),
-    color.dim(enabled ? (status ?? scope) : "disabled"),
-    description,
-  ]);
-  return { kind: "list", text: table(rows).join("\n") };
-}
-
-async function switchAuto(chat: Chat, argument: string): Promise<void> {
-  if (!/^(?:on|off)?$/i.test(argument))
-    throw new MetierError("bad-command", "Say /auto, /auto on or /auto off.");
-  const session = await chat.session();
-  if (!session) return;
-  session.auto = argument ? argument.toLowerCase() === "on" : !session.auto;
-  const effect = session.auto ? "on: plainly harmless calls run unasked, and any doubt still asks" : "off";
-  chat.view.print(note(`Auto mode is ${effect}.`));
+function clear(chat: Chat): Promise<void> {
+  chat.view.clear();
+  return chat.switchTo();
 }
 
 function lastOutput({ view, transcript }: Chat): void {

@@ -1,17 +1,23 @@
 import { on } from "node:events";
 import { createInterface } from "node:readline/promises";
+import { Readable } from "node:stream";
 import { stripVTControlCharacters } from "node:util";
+import { MetierError } from "@metier/sdk";
 import { isPersonPresent } from "../terminal/consent.ts";
 import { type Entry, note } from "./entries.ts";
 import { type Choice, choiceFor, type View } from "./view.ts";
+
+const LONGEST_LINE = 8 * 1024 * 1024;
+const LINES_READ_AHEAD = 1_000;
 
 /** The chat through pipes, or on a terminal that cannot draw: a message a line, answers on stdout, the rest on stderr. */
 export class LineView implements View {
   readonly canAsk = isPersonPresent();
   readonly #left = new AbortController();
   readonly #ended = new AbortController();
-  readonly #input = createInterface({ input: process.stdin, terminal: false });
-  readonly #lines = on(this.#input, "line", { close: ["close"] });
+  readonly #input = createInterface({ input: Readable.from(this.#wholeLines()), terminal: false });
+  readonly #lines = on(this.#input, "line", { close: ["close"], highWaterMark: LINES_READ_AHEAD });
+  #isTooLong = false;
 
   constructor() {
     this.#input.once("close", () => this.#ended.abort());
@@ -23,6 +29,11 @@ export class LineView implements View {
     if (this.#left.signal.aborted) return undefined;
     if (this.canAsk) process.stderr.write("> ");
     const { value } = await this.#lines.next();
+    if (!value && this.#isTooLong)
+      throw new MetierError(
+        "long-line",
+        "A line of the input is over 8 MiB. Save it as a file, and name that.",
+      );
     return value?.[0];
   }
 
@@ -64,7 +75,36 @@ export class LineView implements View {
     process.stdin.destroy();
   }
 
+  // Readline would gather a line without end.
+  async *#wholeLines(): AsyncGenerator<Buffer> {
+    let [start, size]: [Buffer[], number] = [[], 0];
+    try {
+      for await (const chunk of process.stdin) {
+        const end = chunk.lastIndexOf("\n") + 1;
+        if (end > 0) {
+          yield Buffer.concat([...start, chunk.subarray(0, end)]);
+          [start, size] = [[], 0];
+        }
+        start.push(chunk.subarray(end));
+        size += chunk.length - end;
+        this.#isTooLong = size > LONGEST_LINE;
+        if (this.#isTooLong) return;
+      }
+      yield Buffer.concat(start);
+    } catch {
+      // Closing the view, or the terminal, ends the input.
+    }
+  }
+
+  // Lines that came in advance are messages of their own, each for a turn.
+  takeQueued(): string[] {
+    return [];
+  }
+
+  intercept(): void {}
   stream(): void {}
+  endStream(): void {}
+  clear(): void {}
   report(): void {}
   showStatus(): void {}
   offer(): void {}

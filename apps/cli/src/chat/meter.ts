@@ -1,22 +1,45 @@
 import type { SessionEvent } from "@metier/sdk";
 import { color } from "../terminal/output.ts";
+import { thousands } from "../terminal/text.ts";
 
 const NEARLY_FULL = 70;
 
-/** Counts the tokens that a session has used since it was opened, and those in its context. */
+/** Counts the tokens that a session has used since it was opened, with its sub-agents, and those in its context. */
 export class Meter {
+  #replies = 0;
+  #bySubagents = 0;
   #input = 0;
   #cached = 0;
   #output = 0;
   #context?: number;
 
-  count(event: SessionEvent): void {
-    if (event.type === "compaction") this.#context = event.after;
+  count(outer: SessionEvent): void {
+    if (outer.type === "compaction") this.#context = outer.after;
+    if (outer.type === "reply") this.#context = outer.contextTokens;
+    const event = outer.type === "subagent" ? outer.event : outer;
     if (event.type !== "reply") return;
-    this.#input += event.usage?.inputTokens ?? 0;
-    this.#cached += event.usage?.cachedTokens ?? 0;
-    this.#output += event.usage?.outputTokens ?? 0;
-    this.#context = event.contextTokens;
+    const { inputTokens = 0, cachedTokens = 0, outputTokens = 0 } = event.usage ?? {};
+    this.#replies++;
+    this.#input += inputTokens;
+    this.#cached += cachedTokens;
+    this.#output += outputTokens;
+    if (event !== outer) this.#bySubagents += inputTokens + outputTokens;
+  }
+
+  /** Every figure in full, as the rows of a table. */
+  rows(window?: number): string[][] {
+    const context = `about ${thousands(this.#context ?? 0)}${window ? ` of ${thousands(window)}` : ""}`;
+    return [
+      ["Replies", thousands(this.#replies)],
+      ["Tokens in", thousands(this.#input) + (this.hasCached ? ` (${thousands(this.#cached)} cached)` : "")],
+      ["Tokens out", thousands(this.#output)],
+      ...(this.hasSubagents ? [["By sub-agents", `${thousands(this.#bySubagents)} of those`]] : []),
+      ...(this.#context === undefined ? [] : [["Context", context]]),
+    ];
+  }
+
+  get hasSubagents(): boolean {
+    return this.#bySubagents > 0;
   }
 
   get hasCached(): boolean {

@@ -2,9 +2,11 @@ import { type Message, type Overview, type Runtime, stepsOf } from "@metier/sdk"
 import manifest from "../../package.json" with { type: "json" };
 import { color } from "../terminal/output.ts";
 import { problemsLine } from "../terminal/overview.ts";
-import { plain, plural, shortPath } from "../terminal/text.ts";
+import { oneLine, plain, plural, shortPath } from "../terminal/text.ts";
 import { answer, type Entry, note, said, warning } from "./entries.ts";
-import { callStep, contextStep } from "./steps.ts";
+import { bySubagent, callStep, contextStep } from "./steps.ts";
+
+type Call = Extract<ReturnType<typeof stepsOf>[number], { kind: "call" }>;
 
 const REPLAYED_MESSAGES = 100;
 const RECALLED_SESSIONS = 3;
@@ -36,12 +38,19 @@ export function replay(transcript: readonly Message[]): Entry[] {
     if (step.kind === "user") return [said(step.text)];
     if (step.kind === "answer") return [answer(step.text)];
     if (step.kind === "skill") return [contextStep(`Loaded skill ${step.id}`)];
-    const { name, subject, result } = step;
-    if (!result || (name === "skill" && result.retained)) return [];
-    return [callStep({ summary: `${name} ${subject}` }, { name, result, denied: false })];
+    const inner = (step.subagent ?? []).flatMap((each) => (each.kind === "call" ? replayCall(each) : []));
+    return [
+      ...inner.map((entry) => bySubagent(oneLine(step.subject).slice(0, 40), entry)),
+      ...replayCall(step),
+    ];
   });
   const earlier = transcript.length - REPLAYED_MESSAGES;
   return earlier > 0 ? [note(`… ${plural(earlier, "earlier message")}`), ...entries] : entries;
+}
+
+function replayCall({ name, subject, result }: Call): Entry[] {
+  if (!result || (name === "skill" && result.retained)) return [];
+  return [callStep({ summary: `${name} ${subject}` }, { name, result, denied: false })];
 }
 
 /** What the user typed in this project's latest sessions, oldest first. A log that cannot be read adds nothing. */

@@ -18,10 +18,15 @@ export function callStep(preview: Preview, { name, result, denied }: Outcome): E
   const diff = preview.blocks?.find(({ kind }) => kind === "diff");
   let detail: string[] = [];
   if (name === "bash" && !denied) detail = last(output, OUTPUT_LINES).map(color.dim);
-  else if (result.isError) detail = first(output, OUTPUT_LINES).map(color.dim);
+  else if (result.isError || name === "ask_user") detail = first(output, OUTPUT_LINES).map(color.dim);
   else if (diff) detail = first(changedLines(diff.text), DIFF_LINES).map((line) => renderDiff(line));
   const mark = result.isError ? color.red("✗") : color.green("✓");
   return { kind: "step", mark, text: [summary, ...detail].join("\n") };
+}
+
+/** An entry of a sub-agent's, under its title. */
+export function bySubagent(title: string, entry: Entry): Entry {
+  return { ...entry, text: color.dim(`${plain(title)} › `) + entry.text };
 }
 
 /** A change to what the model has in its context: a skill loaded, or a compaction. */

@@ -1,9 +1,9 @@
 import type { Preview, SessionEvent } from "@metier/sdk";
 import { retryLine, skillLine } from "../terminal/overview.ts";
 import { oneLine, plain } from "../terminal/text.ts";
-import { answer, failure, note, warning } from "./entries.ts";
+import { answer, type Entry, failure, note, warning } from "./entries.ts";
 import { tokens } from "./meter.ts";
-import { callStep, contextStep } from "./steps.ts";
+import { bySubagent, callStep, contextStep } from "./steps.ts";
 import type { View } from "./view.ts";
 
 export const WORKING = "Working";
@@ -13,66 +13,78 @@ export function indexing(view: View): (progress: { done: number; total: number }
   return ({ done, total }) => view.report(done < total ? `Indexing skills: ${done} of ${total}` : WORKING);
 }
 
-/** Shows the events of one turn as they come. */
+/** Shows the events of one turn as they come. Of a sub-agent's turn, which has a title, it shows all but the words. */
 export class Turn {
   readonly #view: View;
+  readonly #title: string | undefined;
   readonly #running = new Map<string, Preview>();
+  readonly #subagents = new Map<string, Turn>();
   #text = "";
   #loadedSkill = false;
 
-  constructor(view: View) {
+  constructor(view: View, title?: string) {
     this.#view = view;
+    this.#title = title;
   }
 
   show(event: SessionEvent): void {
-    const view = this.#view;
     switch (event.type) {
       case "reasoning":
-        view.report("Thinking");
+        this.#report("Thinking");
         break;
       case "text":
+        this.#report(WORKING);
+        if (this.#title) break;
         this.#text += event.text;
-        view.report(WORKING);
-        view.stream(plain(this.#text));
+        // The line feed that belongs to this return may be in the next piece.
+        this.#view.stream(plain(event.text.replace(/\r$/, "")));
         break;
       case "reply":
         this.#settle(event.text);
         break;
       case "retry":
         this.#settle("");
-        view.print(warning(retryLine(event)));
+        this.#print(warning(retryLine(event)));
         break;
       case "warning":
-        view.print(warning(event.message));
+        this.#print(warning(event.message));
         break;
       case "tool-start":
         this.#running.set(event.id, event.preview);
-        view.report(plain(oneLine(event.preview.summary)));
+        this.#report(event.preview.summary);
         break;
       case "skill":
         this.#loadedSkill ||= event.by === "model";
-        view.print(contextStep(skillLine(event)));
+        this.#print(contextStep(skillLine(event)));
         break;
       case "tool-end": {
-        const isShown = event.name === "skill" && this.#loadedSkill && !event.result.isError;
-        if (!isShown) view.print(callStep(this.#running.get(event.id) ?? { summary: event.name }, event));
-        view.report(WORKING);
+        const wasForked = this.#subagents.delete(event.id);
+        const isShown = event.name === "skill" && this.#loadedSkill && !event.result.isError && !wasForked;
+        if (!isShown) this.#print(callStep(this.#running.get(event.id) ?? { summary: event.name }, event));
+        this.#report(WORKING);
         break;
       }
-      case "compaction":
-        view.print(
-          contextStep(
-            `Compacted the context from about ${tokens(event.before)} to ${tokens(event.after)} tokens`,
-          ),
-        );
+      case "subagent": {
+        const turn = this.#subagents.get(event.id) ?? new Turn(this.#view, event.title);
+        this.#subagents.set(event.id, turn);
+        // Its call's result says how it ended.
+        if (event.event.type !== "end") turn.show(event.event);
         break;
+      }
+      case "compaction": {
+        const [before, after] = [event.before, event.after].map(tokens);
+        this.#print(contextStep(`Compacted the context from about ${before} to ${after} tokens`));
+        break;
+      }
       case "end":
         this.#settle(this.#text);
-        if (event.reason === "aborted") view.print(note("Interrupted."));
-        if (event.reason === "done" && !event.answer.trim()) view.print(note("The model gave no answer."));
-        if (event.reason === "error") view.print(failure(event.error.message));
+        if (event.reason === "aborted") this.#print(note("Interrupted."));
+        if (event.reason === "done" && !event.answer.trim()) this.#print(note("The model gave no answer."));
+        if (event.reason === "error") this.#print(failure(event.error.message));
         if (event.reason === "error" && event.error.code === "unknown-skill")
-          view.print(note("/help lists the commands."));
+          this.#print(
+            note("/help lists the commands. To send such a line as it is, put the /name in backticks."),
+          );
         break;
       default:
         event satisfies never;
@@ -83,11 +95,21 @@ export class Turn {
   previewed(preview: Preview): void {
     for (const [id, { summary }] of this.#running)
       if (summary === preview.summary) this.#running.set(id, { summary });
+    for (const turn of this.#subagents.values()) turn.previewed(preview);
   }
 
   #settle(text: string): void {
+    if (this.#title) return;
     this.#text = "";
-    this.#view.stream("");
+    this.#view.endStream();
     if (text.trim()) this.#view.print(answer(text));
+  }
+
+  #print(entry: Entry): void {
+    this.#view.print(this.#title ? bySubagent(this.#title, entry) : entry);
+  }
+
+  #report(label: string): void {
+    this.#view.report(plain(oneLine(this.#title ? `${this.#title} › ${label}` : label)));
   }
 }

@@ -26,16 +26,25 @@ export interface View {
   readonly canAsk: boolean;
   /** The next message, or nothing once the user has left. */
   read(): Promise<string | undefined>;
+  /** Takes out the messages that were sent during work, up to the first that `accepts` turns down. */
+  takeQueued(accepts: (message: string) => boolean): string[];
+  /** Shows `handle` each message that is sent during work. One that it handles is not queued. */
+  intercept(handle: (message: string) => boolean): void;
   print(entry: Entry): void;
-  /** Shows the answer so far, in place of what was shown before. */
+  /** Adds to the answer that is coming. */
   stream(markdown: string): void;
+  /** Takes the answer that was coming off the screen. */
+  endStream(): void;
+  /** Empties the screen. */
+  clear(): void;
   /** Runs work that the user may interrupt. */
   work<Result>(label: string, task: (signal: AbortSignal) => Promise<Result>): Promise<Result>;
   /** Says what the work is doing now. */
   report(label: string): void;
   /** Resolves to nothing if the user backs out. Keys that were typed before the question never answer it. */
   choose<Value>(question: string, choices: Choice<Value>[]): Promise<Value | undefined>;
-  ask(question: string, fallback?: string): Promise<string | undefined>;
+  /** A question that `breaksIn` was not led up to by another, so it too waits for a pause in the typing. */
+  ask(question: string, fallback?: string, options?: { breaksIn?: boolean }): Promise<string | undefined>;
   /** Shows the model and its figures. */
   showStatus(parts: string[]): void;
   offer(completions: Completion[]): void;

@@ -1,7 +1,7 @@
 import { fstatSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import type { Command } from "@commander-js/extra-typings";
-import type { SessionEvent } from "@metier/sdk";
+import { mentionedFiles, type SessionEvent } from "@metier/sdk";
 import { Meter } from "../chat/meter.ts";
 import { interruption, libraryCommand, withRuntime, wrongCall } from "../command.ts";
 import { openSession, withSessionFlags } from "../session-flags.ts";
@@ -31,6 +31,8 @@ export function register(program: Command): void {
         const indexing = progress();
         const events = session.send(prompt, {
           signal: interruption(),
+          // Piped text is data, so only the arguments attach files.
+          files: mentionedFiles(words.join(" "), process.cwd()),
           onProgress: ({ done, total }) =>
             done < total ? indexing.update(`Indexing skills: ${done} of ${total}`) : indexing.done(),
         });
@@ -46,7 +48,7 @@ export function register(program: Command): void {
           else narrate(event);
           if (event.type === "end" && event.reason !== "done") process.exitCode = 1;
         }
-        if (!flags.json && meter.hasCached) printNote(`· Tokens: ${meter.usage}`);
+        if (!flags.json && (meter.hasCached || meter.hasSubagents)) printNote(`· Tokens: ${meter.usage}`);
       }),
     );
 }
@@ -72,27 +74,31 @@ async function* boundedInput(): AsyncGenerator<Buffer> {
   }
 }
 
-function narrate(event: SessionEvent): void {
+/** `by` names the sub-agent whose event it is. */
+function narrate(event: SessionEvent, by = ""): void {
   switch (event.type) {
+    case "subagent":
+      if (event.event.type !== "end") narrate(event.event, `${event.title} › `);
+      break;
     case "tool-start":
-      if (event.name !== "skill") printNote(`· ${oneLine(event.preview.summary)}`);
+      if (event.name !== "skill") printNote(`· ${by}${oneLine(event.preview.summary)}`);
       break;
     case "tool-end":
-      if (event.denied) printWarning(`${event.name}: ${event.result.content}`);
+      if (event.denied) printWarning(`${by}${event.name}: ${event.result.content}`);
       else if (event.result.isError)
-        printNote(`  ${event.name}: ${oneLine(event.result.content).slice(0, 200)}`);
+        printNote(`  ${by}${event.name}: ${oneLine(event.result.content).slice(0, 200)}`);
       break;
     case "skill":
-      printNote(`· ${skillLine(event)}`);
+      printNote(`· ${by}${skillLine(event)}`);
       break;
     case "retry":
-      printWarning(retryLine(event));
+      printWarning(by + retryLine(event));
       break;
     case "warning":
-      printWarning(event.message);
+      printWarning(by + event.message);
       break;
     case "compaction":
-      printNote(`· Compacted the context from about ${event.before} to ${event.after} tokens`);
+      printNote(`· ${by}Compacted the context from about ${event.before} to ${event.after} tokens`);
       break;
     case "end":
       if (event.answer.trim()) process.stdout.write(`${plain(event.answer.trim())}\n`);

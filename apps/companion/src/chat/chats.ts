@@ -1,8 +1,8 @@
-import { type ApprovalAnswer, type Approver, MetierError, type Runtime } from "@metier/sdk";
+import { type ApprovalAnswer, MetierError, type Runtime, type SessionOptions } from "@metier/sdk";
 import { BackgroundTasks } from "../background-tasks.ts";
 import type { ChatView } from "../chat-view.ts";
 import type { Feed } from "../feed.ts";
-import { choicesIn, permissionsIn } from "../settings/choices.ts";
+import { choicesIn, sandboxIn } from "../settings/choices.ts";
 import { Chat, type ChatListener, type ChatStatus } from "./chat.ts";
 import { entriesOf } from "./entries.ts";
 
@@ -24,6 +24,8 @@ export class Chats {
   readonly #runtime: Runtime;
   readonly #listener: ChatListener;
   readonly #open = new Map<string, Chat>();
+  /** Chats that were closed in plan mode. Their logs know of it only once a message has followed. */
+  readonly #planning = new Set<string>();
   readonly #sweeper = setInterval(() => this.#sweep(), SWEEP_MS).unref();
   /** Counts changes, so that a page can tell which of them a view already holds. */
   #revision = 0;
@@ -67,17 +69,14 @@ export class Chats {
   }
 
   /** Starts a turn in a session, or in a new one, under the settings as they are now. Resolves to its id. */
-  async send(text: string, id?: string): Promise<string> {
+  async send(text: string, id?: string, options?: { typed?: boolean }): Promise<string> {
     const report = await this.#runtime.config.show();
-    const [{ model, approvalMode }, permissions] = [choicesIn(report), permissionsIn(report)];
+    const [{ model }, sandbox] = [choicesIn(report), sandboxIn(report)];
     const open = id === undefined ? undefined : await this.#current(id);
-    if (open && !open.view.running && open.exceeds(permissions)) this.#release(open);
-    const chat = (id === undefined ? undefined : this.#open.get(id)) ?? (await this.#start(id, permissions));
-    if (!chat.view.running) {
-      if (model) chat.session.useModel(model);
-      chat.session.auto = approvalMode === "auto";
-    }
-    chat.send(text);
+    if (open && !open.view.running && open.opening.sandbox !== sandbox) this.#release(open);
+    const chat = (id === undefined ? undefined : this.#open.get(id)) ?? (await this.#start(id, sandbox));
+    if (model && !chat.view.running) chat.session.useModel(model);
+    chat.send(text, options);
     return chat.session.id;
   }
 
@@ -86,13 +85,19 @@ export class Chats {
     for (const chat of this.#open.values()) if (chat.view.running) chat.warn(message);
   }
 
-  async stop(id: string): Promise<void> {
-    await this.#open.get(id)?.stop();
+  /** Resolves to the messages that were queued, and are now not sent. */
+  async stop(id: string): Promise<string[]> {
+    return (await this.#open.get(id)?.stop()) ?? [];
   }
 
   answer(id: string, approvalId: string, answer: ApprovalAnswer): void {
-    if (!this.#open.get(id)?.answer(approvalId, answer))
+    if (!this.#open.get(id)?.approvals.answer(approvalId, answer))
       throw new MetierError("unknown-approval", "This chat is not waiting for that approval.");
+  }
+
+  reply(id: string, questionId: string, answer: string | undefined): void {
+    if (!this.#open.get(id)?.questions.answer(questionId, answer))
+      throw new MetierError("unknown-question", "This chat is not waiting for that answer.");
   }
 
   async close(): Promise<void> {
@@ -109,14 +114,17 @@ export class Chats {
     return this.#open.get(id);
   }
 
-  async #start(id: string | undefined, permissions: string[]): Promise<Chat> {
+  async #start(id: string | undefined, sandbox: string): Promise<Chat> {
     const { sessions } = this.#runtime;
-    const approve: Approver = (request, signal) => chat.ask(request, signal);
-    const session = await (id === undefined
-      ? sessions.create({ approve })
-      : sessions.resume(id, { approve }));
+    const options: SessionOptions = {
+      approve: (request, signal) => chat.approvals.ask(request, signal),
+      ask: (question, signal) => chat.questions.ask(question, signal),
+    };
+    const session = await (id === undefined ? sessions.create(options) : sessions.resume(id, options));
+    if (this.#planning.delete(session.id)) session.planning = true;
+    const { cwd } = await session.overview();
     // Two pages may have resumed it at once.
-    const chat: Chat = this.#open.get(session.id) ?? new Chat(session, permissions, this.#listener);
+    const chat: Chat = this.#open.get(session.id) ?? new Chat(session, { cwd, sandbox }, this.#listener);
     this.#open.set(session.id, chat);
     if (chat.session !== session) await session.close();
     return chat;
@@ -124,6 +132,7 @@ export class Chats {
 
   /** Closing may go on to learn from the session, which only `close` waits for. */
   #release(chat: Chat): void {
+    if (chat.session.planning) this.#planning.add(chat.session.id);
     if (this.#open.get(chat.session.id) === chat) this.#open.delete(chat.session.id);
     this.#closing.add(chat.session.close());
   }

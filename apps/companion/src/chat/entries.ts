@@ -1,5 +1,7 @@
 import { type Message, type SessionEvent, stepsOf } from "@metier/sdk";
-import type { ChatChange, Entry } from "../chat-view.ts";
+import { applyChange, type ChatChange, type Entry } from "../chat-view.ts";
+
+const SUBAGENT_OUTPUT = 2_000;
 
 /** What one event of a turn changes in the entries. */
 export function changeFor(event: SessionEvent, entries: readonly Entry[]): ChatChange | undefined {
@@ -29,6 +31,8 @@ export function changeFor(event: SessionEvent, entries: readonly Entry[]): ChatC
     }
     case "skill":
       return event.page === 1 ? add({ kind: "skill", id: event.id, trial: event.trial }) : undefined;
+    case "subagent":
+      return subagentChange(event, entries);
     case "warning":
       return add(note(event.message));
     case "compaction":
@@ -39,15 +43,44 @@ export function changeFor(event: SessionEvent, entries: readonly Entry[]): ChatC
   }
 }
 
+// Each change sends the whole entry again, so it has no words of the sub-agent's, and little of each result.
+function subagentChange(
+  { id, event }: Extract<SessionEvent, { type: "subagent" }>,
+  entries: readonly Entry[],
+): ChatChange | undefined {
+  const at = entries.findLastIndex((entry) => entry.kind === "call" && entry.id === id);
+  const call = entries[at];
+  if (call?.kind !== "call" || ["text", "reasoning", "end"].includes(event.type)) return undefined;
+  const view = { entries: call.subagent ?? [], running: true, approvals: [] };
+  const change = changeFor(event, view.entries);
+  return change && { at, entry: { ...call, subagent: applyChange(view, change).entries.map(shortened) } };
+}
+
+function shortened(entry: Entry): Entry {
+  if (entry.kind !== "call" || !entry.output || entry.output.length <= SUBAGENT_OUTPUT) return entry;
+  return { ...entry, output: `${entry.output.slice(0, SUBAGENT_OUTPUT - 1)}…` };
+}
+
 /** A saved transcript, as its turns would have shown it. */
 export function entriesOf(messages: readonly Message[]): Entry[] {
-  return stepsOf(messages).map((step): Entry => {
-    if (step.kind !== "call") return step;
-    const { kind, id, name, subject, input, result } = step;
-    const state = !result ? "open" : result.isError ? "failed" : "done";
-    const preview = { summary: subject || name, blocks: [{ kind: "text" as const, text: input }] };
-    return { kind, id, name, preview, state, output: result?.content };
-  });
+  return stepsOf(messages).map(entryOf);
+}
+
+function entryOf(step: ReturnType<typeof stepsOf>[number]): Entry {
+  if (step.kind !== "call") return step;
+  const { kind, id, name, subject, input, result } = step;
+  const state = !result ? "open" : result.isError ? "failed" : "done";
+  const preview = { summary: subject || name, blocks: [{ kind: "text" as const, text: input }] };
+  const work = step.subagent?.filter((each) => each.kind === "call" || each.kind === "skill");
+  return {
+    kind,
+    id,
+    name,
+    preview,
+    state,
+    output: result?.content,
+    subagent: work?.map(entryOf).map(shortened),
+  };
 }
 
 function isSpoken({ kind }: Entry): boolean {

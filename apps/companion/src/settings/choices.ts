@@ -26,8 +26,7 @@ export function choicesIn({ settings }: ConfigReport): Choices {
   };
 }
 
-/** The permissions that a session reads from the settings once, when it opens. */
-export function permissionsIn({ settings, grants }: ConfigReport): string[] {
-  const held = settings.filter(({ key }) => key.startsWith("sandbox.") || key === "approval.allow");
-  return [JSON.stringify(held), ...grants];
+/** The sandbox's settings, which a session reads once, when it opens. */
+export function sandboxIn({ settings }: ConfigReport): string {
+  return JSON.stringify(settings.filter(({ key }) => key.startsWith("sandbox.")));
 }

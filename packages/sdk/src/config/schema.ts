@@ -97,7 +97,13 @@ export function layerSchema({ folder, home }: PathBase): z.ZodType<SettingsLayer
     ),
     providers: z.record(z.string(), provider, "must hold providers by name"),
     maxSteps: count(1),
-    approval: section({ mode: choice("ask", "auto"), allow: grants, classifierModel: text }),
+    approval: section({
+      mode: choice("ask", "auto"),
+      edits: choice("allow", "ask"),
+      allow: grants,
+      deny: grants,
+      classifierModel: text,
+    }),
     sandbox: section({ writable: list(path), network: flag(), env: list(variable) }),
     skills: section({
       dirs: list(path),

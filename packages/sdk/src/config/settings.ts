@@ -39,7 +39,15 @@ export interface Settings {
   reasoning?: Effort;
   providers: Record<string, ProviderSettings>;
   maxSteps: number;
-  approval: { mode: "ask" | "auto"; allow: string[]; classifierModel?: string };
+  approval: {
+    mode: "ask" | "auto";
+    /** Whether each edit asks; by default none does while a person is present. */
+    edits?: "allow" | "ask";
+    allow: string[];
+    /** Rules in the form of grants, which beat every grant and mode. */
+    deny?: string[];
+    classifierModel?: string;
+  };
   sandbox: { writable: string[]; network: boolean; env: string[] };
   skills: {
     dirs: string[];
@@ -82,7 +90,7 @@ export type SettingsLayer = {
 export const DEFAULTS: Settings = {
   providers: {},
   maxSteps: 100,
-  approval: { mode: "ask", allow: [] },
+  approval: { mode: "ask", edits: "allow", allow: [], deny: [] },
   sandbox: { writable: [], network: false, env: [] },
   skills: {
     dirs: [],

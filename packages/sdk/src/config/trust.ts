@@ -4,7 +4,7 @@ import { flatten, type Settings, type SettingsLayer } from "./settings.ts";
 
 /** The part of a project's settings that cannot send, spend, run or grant anything. A limit may only be lowered. */
 export function harmlessPart(
-  { maxSteps, agentLogs, skills = {} }: SettingsLayer,
+  { maxSteps, agentLogs, approval = {}, skills = {} }: SettingsLayer,
   below: Settings,
 ): SettingsLayer {
   const { bundled, disabled, pinned, topK, placement, locations, pageSize } = skills;
@@ -14,6 +14,7 @@ export function harmlessPart(
   return {
     maxSteps: lowered(maxSteps, below.maxSteps),
     agentLogs: agentLogs ? undefined : agentLogs,
+    approval: { deny: approval.deny, edits: approval.edits === "ask" ? "ask" : undefined },
     skills: { bundled, disabled, pinned, topK, placement, locations, pageSize, catalogBudget: budget },
   };
 }

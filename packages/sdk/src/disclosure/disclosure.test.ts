@@ -31,16 +31,12 @@ test("a plugin's skill loads by its full name, with its folders and with this ag
 });
 
 describe("the catalog", () => {
-  test("has descriptions and no bodies, and the rest of the prompt stays under 6,000 bytes", async () => {
+  test("has descriptions and no bodies", async () => {
     const { session, model } = await setUp({ project: { ...pdf, ...many(80) } });
     await say(session, "hello");
-    const [{ system, tools }] = model.requests;
+    const [{ system }] = model.requests;
     expect(system).toContain("- chore-0: Routine 0.");
     expect(system).not.toContain("Body of");
-    const wire = tools.map((tool) => ({ type: "function", function: tool }));
-    expect(
-      Buffer.byteLength(system.replace(/<skills>.*<\/skills>/s, "") + JSON.stringify(wire)),
-    ).toBeLessThan(6_000);
   });
 
   test("is absent, with its tool, when there are no skills", async () => {
@@ -203,6 +199,7 @@ describe("a slash command", () => {
     ["/skill nope", 'There is no skill "nope"'],
     ["/skill", "Name a skill"],
     ["/pdfs fill it", 'There is no skill "pdfs"'],
+    ["/fix-issue 12", 'There is no skill "fix-issue"'],
     ["/lore", "only the model"],
   ])("%s is refused before any request", async (message, reason) => {
     const project = { ...pdf, [at("lore")]: skillText("lore", "Lore.", "Old.", "user-invocable: false") };

@@ -1,5 +1,13 @@
 import { createHash } from "node:crypto";
-import { type Message, MetierError, type Retained, retainedIn } from "@metier/core";
+import {
+  type Message,
+  MetierError,
+  type Retained,
+  retainedIn,
+  type ToolContext,
+  type ToolPlan,
+  type ToolResult,
+} from "@metier/core";
 import type { LibraryView, Warn } from "@metier/library";
 import { listResources, pluginRootOf, readSkillFile, renderSkill, type Skill } from "@metier/skills";
 import { loadAgain } from "./disclosure.prompt.ts";
@@ -33,6 +41,8 @@ export interface Reader {
   /** Whether the session has this tool, or will offer it once it is needed. */
   hasTool?(name: string): boolean;
   onLoad?(event: SkillEvent): void;
+  /** Has a sub-agent follow a skill with `context: fork`, and gives its report. Without it, such a skill loads as any other. */
+  fork?(page: SkillPage, call: ToolContext): Promise<ToolResult>;
 }
 
 /** One page of a skill, ready for a model, and not yet counted as loaded. */
@@ -80,6 +90,22 @@ export function readPage(
       digest,
       input: options.arguments || undefined,
       ifDropped: loadAgain(skill.id, page),
+    },
+  };
+}
+
+/** Whether a skill asks to be followed in a context of its own, and this reader can give it one. */
+export function isForked({ fork }: Reader, { extra }: Skill): boolean {
+  return fork !== undefined && String(extra.context).trim().toLowerCase() === "fork";
+}
+
+/** The call in which a sub-agent follows a skill that `isForked`. */
+export function forkPlan(reader: Reader, page: SkillPage, by: SkillEvent["by"], call: ToolContext): ToolPlan {
+  return {
+    preview: { summary: `Sub-agent: ${page.skill.id}` },
+    async run() {
+      await noteLoad(reader, page, by);
+      return reader.fork?.(page, call) ?? { content: page.text };
     },
   };
 }

@@ -3,7 +3,7 @@ import { unknownSkill } from "@metier/library";
 import type { Skill } from "@metier/skills";
 import * as z from "zod";
 import { alreadyLoaded, RETRY_WITH_NAME, SKILL_TOOL } from "./disclosure.prompt.ts";
-import { isInContext, keyOf, noteLoad, type Reader, readPage } from "./load.ts";
+import { forkPlan, isForked, isInContext, keyOf, noteLoad, type Reader, readPage } from "./load.ts";
 
 /** Adapts the registry to `Tool`: `skill({name, page?})`. `catalog` goes into its description. */
 export function skillTool(reader: Reader, catalog?: string): Tool {
@@ -18,7 +18,8 @@ export function skillTool(reader: Reader, catalog?: string): Tool {
     }),
     // A page is bounded already, and must arrive whole.
     outputLimit: Infinity,
-    plan({ name, page }, { messages }) {
+    plan({ name, page }, call) {
+      const { messages } = call;
       const skill = reader.library.registry.resolve(name.trim().replace(/^\//, ""));
       if (!skill) return toolError(`${unknownSkill(name, reader.library.offered)} ${RETRY_WITH_NAME}`);
       const refused = refusal(reader, skill, messages);
@@ -27,6 +28,7 @@ export function skillTool(reader: Reader, catalog?: string): Tool {
         page,
         arguments: retainedIn(messages).get(keyOf(skill.id))?.retained.input,
       });
+      if (isForked(reader, skill)) return forkPlan(reader, loaded, "model", call);
       return {
         preview: { summary: `skill ${skill.id}` },
         async run() {

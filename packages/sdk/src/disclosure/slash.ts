@@ -6,8 +6,11 @@ import type { Skill } from "@metier/skills";
 import { distance } from "fastest-levenshtein";
 
 const SLASH = /^\/(?<explicit>skill(?:\s+|$))?(?<name>\S*)\s*(?<task>.*)$/s;
+// "/health is slow" speaks of a route, where "/fix-issue 12" calls a skill.
+const SENTENCE =
+  /^(?:(?:is|was|are|has|does|did|should|can|will)(?:n['’]?t)?|returns|gives|fails|shows|throws|seems|keeps|needs)\s/i;
 
-/** The skill that `/skill <id> [task]` or `/<id> [task]` names. A message that only starts with a path names none. */
+/** The skill that `/skill <id> [task]` or `/<id> [task]` names. A message that starts with a path, or speaks of a route, names none. */
 export function parseSlash(
   message: string,
   library: LibraryView,
@@ -36,5 +39,5 @@ function meansSkill(name: string, task: string, { registry }: LibraryView): bool
   const isTypo = registry
     .all()
     .some(({ id }) => distance(id, name.slice(0, 100)) <= Math.min(2, name.length / 3));
-  return isTypo || (!task && !name.includes("/"));
+  return isTypo || (!name.includes("/") && !SENTENCE.test(task));
 }

@@ -1,31 +1,29 @@
 import {
   type ApprovalPolicy,
+  type Attachment,
   type Compaction,
   type Conversation,
   compact,
   describeError,
-  estimateTokens,
   type Message,
   MetierError,
   type Model,
-  runAgent,
-  type Tool,
-  type UserMessage,
-  untilAborted,
 } from "@metier/core";
-import type { LibraryView } from "@metier/library";
-import type { Reader } from "../disclosure/load.ts";
-import { offerSkills } from "../disclosure/offer.ts";
+import { askTool } from "./ask-tool.ts";
 import type { SessionContext } from "./context.ts";
-import { restoreEnvironment } from "./environment.ts";
-import { systemPromptOf } from "./instructions.ts";
+import { EventQueue } from "./event-queue.ts";
 import { type Overview, overviewOf } from "./overview.ts";
-import { createPolicy, warnOfIdleGrants } from "./policy.ts";
+import type { SessionParts } from "./parts.ts";
+import { wasPlanning } from "./plan-mode.ts";
+import { createPolicy, warnOfIdleRules } from "./policy.ts";
 import type { Session, SessionEvent, SessionOptions, TurnOptions } from "./session.ts";
-import { createToolbox, type Toolbox } from "./toolbox.ts";
-import { userMessage } from "./user-message.ts";
+import { Setups } from "./setups.ts";
+import { forkJob, runSubagent } from "./subagent.ts";
+import { commandNote, undoneNote } from "./system.prompt.ts";
+import { taskTool } from "./task-tool.ts";
+import { runTurn } from "./turn.ts";
 
-type Setup = { system: string; tools: Tool[] };
+const COMMAND_TIMEOUT_MS = 3_600_000;
 
 /** Joins one conversation to the library, the tools and the policy. */
 export class AgentSession implements Session {
@@ -33,11 +31,12 @@ export class AgentSession implements Session {
   readonly #context: SessionContext;
   readonly #conversation: Conversation;
   readonly #policy: ApprovalPolicy;
-  readonly #toolbox: Toolbox;
-  readonly #pending: SessionEvent[] = [];
+  readonly #setups: Setups;
+  /** What the model is told with the next message. */
+  readonly #notes: Attachment[] = [];
   readonly #closing = new AbortController();
   readonly #cancelClose: () => void;
-  #library: LibraryView | undefined;
+  #events = new EventQueue<SessionEvent>();
   #busy = false;
   #spoke = false;
 
@@ -45,9 +44,19 @@ export class AgentSession implements Session {
     this.#context = context;
     this.#conversation = conversation;
     this.#policy = createPolicy(context, options, () => this.model);
+    this.#policy.readOnly = wasPlanning(conversation.transcript);
     this.model = typeof options.model === "object" ? options.model : context.model(options.model);
-    this.#toolbox = createToolbox(context, () => this.#reader());
-    warnOfIdleGrants(context, options.allow ?? [], this.#toolbox.names);
+    this.#setups = new Setups(context, {
+      id: conversation.id,
+      model: () => this.model,
+      tools: [
+        taskTool((job, call) => runSubagent(this.#parts(), job, call)),
+        askTool(this.#policy, options.ask, Boolean(options.approve ?? context.host.approve)),
+      ],
+      onLoad: (event) => void this.#events.push(event),
+      fork: (page, call) => runSubagent(this.#parts(), forkJob(page, call.messages), call),
+    });
+    warnOfIdleRules(context, options.allow ?? [], this.#setups.toolbox.names);
     this.#cancelClose = context.lifetime.onClose(() => this.close());
   }
 
@@ -67,139 +76,126 @@ export class AgentSession implements Session {
     this.#policy.auto = on;
   }
 
+  get planning(): boolean {
+    return this.#policy.readOnly;
+  }
+
+  set planning(on: boolean) {
+    this.#policy.readOnly = on;
+  }
+
+  get grants(): readonly string[] {
+    this.#context.reloadSettings?.();
+    return [...new Set([...this.#policy.grants, ...(this.#context.grants?.read() ?? [])])];
+  }
+
+  async revoke(grant: string): Promise<void> {
+    const { grants } = this.#context;
+    this.#policy.grants.delete(grant);
+    if (grants?.read().includes(grant)) await grants.remove(grant);
+  }
+
   useModel(name: string): void {
     this.model = this.#context.model(name);
   }
 
   async *send(text: string, options: TurnOptions = {}): AsyncGenerator<SessionEvent, void> {
     const stop = new AbortController();
-    const signal = AbortSignal.any([
-      stop.signal,
-      this.#closing.signal,
-      ...(options.signal ? [options.signal] : []),
-    ]);
+    const signal = this.#untilClosed(stop.signal, options.signal);
     this.#claim();
+    this.#events = new EventQueue();
     let unlock: (() => void) | undefined;
     try {
       unlock = await this.#conversation.lock();
-      yield* this.#turn(text, { ...options, signal });
+      const turn = runTurn(this.#parts(), text, { ...options, signal, onSaved: () => this.#noteMessage() });
+      // A host that stops reading leaves no tool running.
+      yield* this.#events.merge(turn, () => stop.abort());
     } catch (error) {
-      if (signal.aborted) yield { type: "end", reason: "aborted", answer: "" };
+      const isAborted = this.#closing.signal.aborted || options.signal?.aborted;
+      if (isAborted) yield { type: "end", reason: "aborted", answer: "" };
       else yield { type: "end", reason: "error", answer: "", error: describeError(error) };
     } finally {
-      // A host that stops reading leaves no tool running.
-      stop.abort();
       unlock?.();
       this.#busy = false;
     }
   }
 
-  async compact({ signal = this.#closing.signal }: TurnOptions = {}): Promise<Compaction | undefined> {
-    this.#claim();
-    let unlock: (() => void) | undefined;
-    try {
-      unlock = await this.#conversation.lock();
-      return await compact(
-        { model: this.model, conversation: this.#conversation, signal },
-        await this.#prepare(),
-      );
-    } finally {
-      unlock?.();
-      this.#busy = false;
-    }
+  compact({ signal }: { signal?: AbortSignal } = {}): Promise<Compaction | undefined> {
+    const turn = { model: this.model, conversation: this.#conversation, signal: this.#untilClosed(signal) };
+    return this.#betweenTurns(() => compact(turn, this.#setups.forSession(this.transcript)));
+  }
+
+  undo(): ReturnType<Session["undo"]> {
+    return this.#betweenTurns(async () => {
+      const undone = await this.#setups.toolbox.changes.undo();
+      if (undone.restored.length > 0) this.#notes.push({ text: undoneNote(undone.restored) });
+      return undone;
+    });
+  }
+
+  async diff(): Promise<string> {
+    if (!this.#setups.library) await this.#setups.refresh();
+    return this.#setups.toolbox.changes.diff();
+  }
+
+  runCommand(command: string, { signal }: { signal?: AbortSignal } = {}): ReturnType<Session["runCommand"]> {
+    const options = { signal: this.#untilClosed(signal), outside: true, timeoutMs: COMMAND_TIMEOUT_MS };
+    return this.#betweenTurns(async () => {
+      const result = await this.#setups.toolbox.shell.run(command, options);
+      this.#notes.push({ text: commandNote(command, result, this.model.contextWindow) });
+      return result;
+    });
   }
 
   async overview(): Promise<Overview> {
-    return overviewOf(this.#context, this.#library ?? (await this.#context.library.read()));
+    return overviewOf(this.#context, this.#setups.library ?? (await this.#context.library.read()));
   }
 
   async close(): Promise<void> {
     if (this.#closing.signal.aborted) return;
     this.#closing.abort();
     this.#cancelClose();
-    await this.#toolbox.shell.close();
+    await this.#setups.toolbox.shell.close();
     if (this.#spoke) await this.#context.onEnd?.(this.id);
   }
 
-  async *#turn(
-    text: string,
-    { signal, onProgress }: TurnOptions & { signal: AbortSignal },
-  ): AsyncGenerator<SessionEvent, void> {
-    if (!text.trim()) throw new MetierError("empty-message", "The message is empty.");
-    // The window sets the size of a skill's pages, so it is looked up before one is attached.
-    const ready = Promise.all([this.model.lookUp?.(signal), this.#context.servers?.connect()]);
-    // A turn that is stopped meanwhile goes on as far as saving its message.
-    const [warnings = []] = await untilAborted(ready, signal).catch((error) => {
-      if (!signal.aborted) throw error;
-      return [];
-    });
-    this.#pending.push(...warnings);
-    this.#library = await this.#context.library.read();
-    await this.#conversation.append(await this.#userMessage(text, { signal, onProgress }));
-    if (!this.#spoke && !this.#context.home) await this.#warnOfProblems();
-    this.#spoke = true;
-    yield* this.#pending.splice(0);
-    const first = [this.#setup()];
-    const events = runAgent({
-      model: this.model,
+  #parts(): SessionParts {
+    const events = this.#events;
+    return {
+      context: this.#context,
       conversation: this.#conversation,
-      prepare: () => first.pop() ?? this.#prepare(),
       policy: this.#policy,
-      maxSteps: this.#context.settings.maxSteps,
-      signal,
-    });
-    for await (const event of events) {
-      if (event.type === "tool-end") yield* this.#pending.splice(0);
-      if (event.type === "compaction") await restoreEnvironment(this.#context, this.#conversation);
-      yield event;
+      model: this.model,
+      setups: this.#setups,
+      notes: this.#notes,
+      emit: (event) => events.push(event),
+    };
+  }
+
+  async #noteMessage(): Promise<void> {
+    const isFirst = !this.#spoke;
+    this.#spoke = true;
+    // A host with its own storage has no `metier skill doctor` to turn to.
+    if (isFirst && !this.#context.home)
+      for (const { path, message, code } of (await this.overview()).problems)
+        this.#context.warn(`${path}: ${message}`, code);
+  }
+
+  async #betweenTurns<Result>(work: () => Promise<Result>): Promise<Result> {
+    this.#claim();
+    let unlock: (() => void) | undefined;
+    try {
+      unlock = await this.#conversation.lock();
+      await this.#setups.refresh();
+      return await work();
+    } finally {
+      unlock?.();
+      this.#busy = false;
     }
   }
 
-  // A host with its own storage has no `metier skill doctor` to turn to.
-  async #warnOfProblems(): Promise<void> {
-    for (const { path, message, code } of (await this.overview()).problems)
-      this.#context.warn(`${path}: ${message}`, code);
-  }
-
-  async #prepare(): Promise<Setup> {
-    this.#library = await this.#context.library.read();
-    return this.#setup();
-  }
-
-  #setup(): Setup {
-    const offer = offerSkills(this.#reader(), this.#toolbox.wants, this.#conversation.transcript);
-    return {
-      system: systemPromptOf(this.#context, offer.system),
-      tools: [...offer.tools, ...this.#toolbox.tools, ...(this.#context.servers?.current ?? [])],
-    };
-  }
-
-  #userMessage(text: string, options: TurnOptions & { signal: AbortSignal }): Promise<UserMessage> {
-    const { messages } = this.#conversation;
-    return userMessage(text, {
-      ...options,
-      model: this.model,
-      reader: this.#reader(),
-      messages,
-      wants: this.#toolbox.wants,
-      onWarning: (message) => this.#pending.push({ type: "warning", message }),
-      onUsage: (usage) => {
-        const contextTokens = estimateTokens({ ...this.#setup(), messages });
-        this.#pending.push({ type: "reply", text: "", usage, contextTokens });
-      },
-    });
-  }
-
-  #reader(): Reader & { context: SessionContext } {
-    if (!this.#library) throw new Error("A tool ran outside a turn.");
-    const { contextWindow } = this.model;
-    return {
-      context: this.#context,
-      library: this.#library,
-      contextWindow,
-      hasTool: (name) => this.#toolbox.names.includes(name) && this.#toolbox.wants(name),
-      onLoad: (event) => this.#pending.push(event),
-    };
+  #untilClosed(...signals: (AbortSignal | undefined)[]): AbortSignal {
+    return AbortSignal.any([this.#closing.signal, ...signals.filter((signal) => signal !== undefined)]);
   }
 
   #claim(): void {

@@ -20,7 +20,13 @@ export interface SessionContext extends Folders, Omit<DisclosureContext, "projec
   readonly skillTools?: readonly Tool[];
   readonly servers?: ServerTools;
   /** Approvals that last beyond a session. */
-  readonly grants?: { read(): readonly string[]; add(grants: readonly string[]): Promise<void> };
+  readonly grants?: {
+    read(): readonly string[];
+    add(grants: readonly string[]): Promise<void>;
+    remove(grant: string): Promise<void>;
+  };
+  /** Takes up what has changed in the settings files. */
+  reloadSettings?(): void;
   /** The rules that forbid calls and paths, as they are at this moment. */
   denyRules?(): readonly string[];
   /** Where the sandbox keeps downloaded packages. */

@@ -21,10 +21,14 @@ export function environmentUpdate(
   return latest?.text === text ? [] : [{ text }];
 }
 
-/** Puts the note back after a compaction. Marking it as retained would not do: those are dropped when room is short. */
-export async function restoreEnvironment(place: Place, conversation: Conversation): Promise<void> {
+/** Puts this note and `others` back after a compaction. Retaining them would not do: those go when room is short. */
+export async function restoreNotes(
+  place: Place,
+  conversation: Conversation,
+  others: Attachment[],
+): Promise<void> {
   const [first, ...rest] = conversation.messages;
-  const update = environmentUpdate(place, conversation.messages);
+  const update = [...environmentUpdate(place, conversation.messages), ...others];
   if (first?.role !== "user" || update.length === 0) return;
   const attachments = [...update, ...(first.attachments ?? [])];
   await conversation.replace([{ ...first, attachments }, ...rest]);

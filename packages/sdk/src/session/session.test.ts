@@ -102,7 +102,7 @@ test("says why auto mode's classifier approved nothing, and which grants cover n
   const { session, warnings } = await setUp({ settings: { approval }, script });
   expect((await say(session, "go")).results[0]).toMatch(/^Denied/);
   expect(warnings).toEqual(
-    ["wrte_file names no tool", "only bash takes", "Set OPENAI_API_KEY"].map((text) =>
+    ["wrte_file names no tool", "only for bash", "Set OPENAI_API_KEY"].map((text) =>
       expect.stringContaining(text),
     ),
   );

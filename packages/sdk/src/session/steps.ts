@@ -1,14 +1,23 @@
 import type { Message, Retained, ToolResult } from "@metier/core";
 
 const FIRST_PAGE = /^skill:([^#]+)$/;
-const SUBJECTS = ["command", "pattern", "path", "name", "query", "source"];
+const SUBJECTS = ["command", "pattern", "path", "name", "query", "source", "description", "question"];
 
 /** One thing that happened in a saved session. A call without a result was cut short, or still runs. */
 export type TranscriptStep =
   | { kind: "user"; text: string }
   | { kind: "answer"; text: string }
   | { kind: "skill"; id: string }
-  | { kind: "call"; id: string; name: string; subject: string; input: string; result?: ToolResult };
+  | {
+      kind: "call";
+      id: string;
+      name: string;
+      subject: string;
+      input: string;
+      result?: ToolResult;
+      /** The steps of the sub-agent that it ran. */
+      subagent?: TranscriptStep[];
+    };
 
 /** A transcript as a host shows it: each call with its result, and each skill where it was loaded. */
 export function stepsOf(transcript: readonly Message[]): TranscriptStep[] {
@@ -18,8 +27,14 @@ export function stepsOf(transcript: readonly Message[]): TranscriptStep[] {
       steps.push({ kind: "user", text: message.content }, ...loadsIn(message.attachments ?? []));
     } else if (message.role === "assistant") {
       if (message.content.trim()) steps.push({ kind: "answer", text: message.content });
-      for (const { id, name, arguments: json } of message.toolCalls)
-        steps.push({ kind: "call", id, name, ...readable(json) });
+      for (const { id, name, arguments: json, subagent } of message.toolCalls)
+        steps.push({
+          kind: "call",
+          id,
+          name,
+          ...readable(json),
+          ...(subagent && { subagent: stepsOf(subagent) }),
+        });
     } else {
       const call = steps.findLast((step) => step.kind === "call" && step.id === message.callId);
       if (call?.kind === "call") call.result = message;

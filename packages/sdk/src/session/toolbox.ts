@@ -2,26 +2,45 @@ import { join } from "node:path";
 import { MetierError, type Tool } from "@metier/core";
 import { skillFolders } from "@metier/library";
 import { isWithin } from "@metier/skills";
-import { bashTool, createShell, fileTools, type Shell } from "@metier/tools";
+import {
+  bashTool,
+  createShell,
+  type FileChanges,
+  fileChanges,
+  fileTools,
+  jobTool,
+  type Shell,
+  type Workspace,
+  webFetchTool,
+} from "@metier/tools";
+import { proxyFor } from "../config/environment.ts";
 import { keyNames } from "../config/models.ts";
 import type { Reader } from "../disclosure/load.ts";
 import { onFileRead } from "../disclosure/skill-files.ts";
 import type { SessionContext } from "./context.ts";
+import { deniedPaths } from "./deny-rules.ts";
 
 const SKILL_TOOLS = ["skill", "search_skills"];
 
 /** One session's tools, but for those that depend on the catalog. */
 export interface Toolbox {
-  tools: Tool[];
+  /** `bash_job` joins them with the first background job. */
+  readonly tools: Tool[];
   /** Of every built-in tool and each of the host's own. */
   names: string[];
   /** Whether the host has this built-in tool offered. */
   wants(name: string): boolean;
+  workspace: Workspace;
   shell: Shell;
+  changes: FileChanges;
 }
 
-/** `reader` gives the library as it was for the latest request. */
-export function createToolbox(context: SessionContext, reader: () => Reader): Toolbox {
+/** `reader` gives the library as it was for the latest request. The session brings built-in tools of its own. */
+export function createToolbox(
+  context: SessionContext,
+  reader: () => Reader,
+  session: { id: string; tools: readonly Tool[] },
+): Toolbox {
   const { cwd, projectRoot, home, env, settings, warn, host, hidden = [], skillTools = [] } = context;
   // Even a runtime that reads no home folder keeps its tools out of the private parts of one.
   const metierHome = home?.metier ?? (env.HOME && join(env.HOME, ".metier"));
@@ -39,7 +58,12 @@ export function createToolbox(context: SessionContext, reader: () => Reader): To
       return folders;
     },
     hidden: [...(metierHome ? [metierHome] : []), ...hidden],
+    denied() {
+      context.reloadSettings?.();
+      return deniedPaths(context.denyRules?.() ?? [], projectRoot, home?.user ?? env.HOME);
+    },
   };
+  const changes = fileChanges(workspace, home && join(home.metier, "sessions", `${session.id}.files`));
   const shell = createShell(workspace, {
     // The shell starts later, when a host may have added a key that these names do not cover.
     env: { ...env },
@@ -50,9 +74,15 @@ export function createToolbox(context: SessionContext, reader: () => Reader): To
     warn: (message) => warn(message, "sandbox"),
   });
   const builtIn = [
-    ...fileTools(workspace, { onRead: (...read) => onFileRead(reader(), ...read) }),
+    ...fileTools(workspace, {
+      changes,
+      tempFolder: () => shell.tempFolder(),
+      onRead: (...read) => onFileRead(reader(), ...read),
+    }),
     bashTool(shell),
+    webFetchTool({ proxyFor: (url) => proxyFor(url, env) }),
     ...skillTools,
+    ...session.tools,
   ];
   const wants = (name: string): boolean => host.tools?.includes(name) ?? true;
   const known = [...SKILL_TOOLS, ...builtIn.map(({ name }) => name)];
@@ -66,6 +96,17 @@ export function createToolbox(context: SessionContext, reader: () => Reader): To
   const offered = [...known.filter(wants), ...own.map(({ name }) => name)];
   const twice = offered.find((name, index) => offered.indexOf(name) !== index);
   if (twice) throw new MetierError("duplicate-tool", `Two tools are named "${twice}". Rename one.`);
-  const names = [...new Set([...known, ...offered])];
-  return { tools: [...builtIn.filter(({ name }) => wants(name)), ...own], names, wants, shell };
+  const tools = [...builtIn.filter(({ name }) => wants(name)), ...own];
+  const jobs = jobTool(shell);
+  const names = [...new Set([...known, ...offered, jobs.name])];
+  return {
+    get tools() {
+      return shell.jobs().length > 0 && !offered.includes(jobs.name) ? [...tools, jobs] : tools;
+    },
+    names,
+    wants,
+    workspace,
+    shell,
+    changes,
+  };
 }

@@ -10,8 +10,10 @@ import { createLifetime } from "../lifetime.ts";
 import { IDENTITY } from "../mcp/identity.ts";
 import { AgentSession } from "../session/agent-session.ts";
 import type { SessionContext } from "../session/context.ts";
+import { denyRulesOf } from "../session/deny-rules.ts";
 
 const TOOLS = ["skill", "search_skills", "read_file", "grep", "glob", "write_file", "edit_file"];
+const OUTSIDE_PATH = /^(?:read_file|grep|glob)\([~/$]/;
 
 /** What Metier's agent takes from its runtime into a verification. */
 export interface RunnerContext extends Folders {
@@ -66,6 +68,9 @@ function runContext(outer: RunnerContext, run: AgentRun): SessionContext {
     lifetime: createLifetime(),
     model: () => run.model,
     hidden,
+    // Rules about the user's project do not reach a case's workspace, but what is closed elsewhere stays closed.
+    denyRules: () =>
+      denyRulesOf(outer, outer.settings.approval.deny).filter((rule) => OUTSIDE_PATH.test(rule)),
     warn() {},
   };
 }
@@ -78,7 +83,10 @@ function startRun(outer: RunnerContext, run: AgentRun): RunningAgent {
   const shell = checkShell(outer, run);
   lifetime.onClose(() => shell.close());
   return {
-    send: (prompt, signal) => session.send(prompt, { signal }),
+    async *send(prompt, signal) {
+      // A run has no `task`, so there are none of these.
+      for await (const event of session.send(prompt, { signal })) if (event.type !== "subagent") yield event;
+    },
     transcript: () => session.transcript,
     runCommand:
       run.permissions.shell === "none" ? undefined : (command, signal) => shell.run(command, { signal }),

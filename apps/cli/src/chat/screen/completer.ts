@@ -7,14 +7,16 @@ import {
 import { color } from "../../terminal/output.ts";
 import { oneLine, plain } from "../../terminal/text.ts";
 import type { Completion } from "../view.ts";
+import { FileFinder } from "./files.ts";
 
 type Edit = ReturnType<AutocompleteProvider["applyCompletion"]>;
 
 const SLASH = /^(?<start>\/skill |\/)(?<word>\S*)$/;
+const MENTION = /(?<=^|\s)@(?:"[^"]*|[^\s"]*)$/;
 // Below this the library's second column has no room.
 const TWO_COLUMNS = 60;
 
-/** Completes commands and skill ids at the start of a message, and paths on Tab. */
+/** Completes commands and skill ids at the start of a message, files after `@`, and any path on Tab. */
 export class Completer implements AutocompleteProvider {
   #completions: Completion[] = [];
   #onOffer?: () => void;
@@ -22,6 +24,7 @@ export class Completer implements AutocompleteProvider {
     this.#onOffer = resolve;
   });
   readonly #paths = new CombinedAutocompleteProvider([], process.cwd());
+  readonly #files = new FileFinder();
 
   /** Sets what there is to complete. A request made while the library still loads waits for this. */
   offer(completions: Completion[]): void {
@@ -39,8 +42,10 @@ export class Completer implements AutocompleteProvider {
     const typed = lines[line]?.slice(0, column) ?? "";
     const items = line === 0 ? this.#matches(typed) : [];
     if (items.length > 0) return { items, prefix: typed };
+    const mention = MENTION.exec(typed)?.[0];
+    if (mention) return { items: await this.#mentions(mention.slice(1), options.signal), prefix: mention };
     const paths = options.force ? await this.#paths.getSuggestions(lines, line, column, options) : null;
-    return paths && { ...paths, items: paths.items.filter(({ value }) => oneLine(plain(value)) === value) };
+    return paths && { ...paths, items: paths.items.filter(isPrintable) };
   }
 
   applyCompletion(
@@ -50,6 +55,9 @@ export class Completer implements AutocompleteProvider {
     item: AutocompleteItem,
     prefix: string,
   ): Edit {
+    // As below, the list may be behind the keys.
+    if (prefix.startsWith("@") && !lines[line]?.slice(0, column).endsWith(prefix))
+      return { lines, cursorLine: line, cursorCol: column };
     if (!this.#completions.some(({ text }) => text === item.value))
       return this.#paths.applyCompletion(lines, line, column, item, prefix);
     const [first = "", ...rest] = lines;
@@ -58,6 +66,24 @@ export class Completer implements AutocompleteProvider {
     const chosen = typed === prefix ? item : this.#matches(typed)[0];
     const start = chosen ? `${chosen.value} ` : typed;
     return { lines: [start + first.slice(column), ...rest], cursorLine: line, cursorCol: start.length };
+  }
+
+  /** What is in the folder typed so far, then the files anywhere whose path has those letters. */
+  async #mentions(typed: string, signal: AbortSignal): Promise<AutocompleteItem[]> {
+    // To the library, a line that starts with a slash is a command.
+    const near = await this.#paths.getSuggestions([` ${typed}`], 0, typed.length + 1, {
+      signal,
+      force: true,
+    });
+    const word = typed.replace(/^"/, "");
+    const far = (word ? await this.#files.find(word) : []).map((path) => ({
+      value: path.includes(" ") ? `"${path}"` : path,
+      label: path,
+    }));
+    const items = near?.items ?? [];
+    return [...items, ...far.filter((file) => !items.some(({ value }) => value === file.value))]
+      .filter(isPrintable)
+      .map(({ value, label }) => ({ value: `@${value}`, label }));
   }
 
   #matches(typed: string): AutocompleteItem[] {
@@ -74,4 +100,8 @@ export class Completer implements AutocompleteProvider {
       })
       .sort((a, b) => a.rank - b.rank);
   }
+}
+
+function isPrintable({ value }: AutocompleteItem): boolean {
+  return oneLine(plain(value)) === value;
 }

@@ -1,4 +1,5 @@
 import type { Entry } from "../entries.ts";
+import { Draft } from "./draft.ts";
 import { layOut } from "./layout.ts";
 
 /** What has been said, and the answer that is still coming. Each entry is laid out once for a width. */
@@ -7,16 +8,19 @@ export class Log {
   #rows: string[] = [];
   #laidOut = 0;
   #width = 0;
-  #coming = "";
-  #comingRows?: string[];
+  #draft?: Draft;
 
   add(entry: Entry): void {
     this.#entries.push(entry);
   }
 
   stream(markdown: string): void {
-    this.#coming = markdown.trim();
-    this.#comingRows = undefined;
+    if (markdown.trim()) this.#draft ??= new Draft();
+    this.#draft?.add(markdown);
+  }
+
+  endStream(): void {
+    this.#draft = undefined;
   }
 
   render(width: number): string[] {
@@ -24,14 +28,12 @@ export class Log {
       this.#width = width;
       this.#rows = [];
       this.#laidOut = 0;
-      this.#comingRows = undefined;
     }
     for (const entry of this.#entries.slice(this.#laidOut)) {
       const before = this.#entries[this.#laidOut++ - 1];
       if (before && !(before.kind === "step" && entry.kind === "step")) this.#rows.push("");
       for (const row of layOut(entry, width)) this.#rows.push(row);
     }
-    this.#comingRows ??= this.#coming ? ["", ...layOut({ kind: "answer", text: this.#coming }, width)] : [];
-    return this.#rows.concat(this.#comingRows);
+    return this.#rows.concat(...(this.#draft ? ["", ...this.#draft.render(width)] : []));
   }
 }

@@ -1,29 +1,23 @@
-import { Editor, matchesKey } from "@earendil-works/pi-tui";
+import { matchesKey } from "@earendil-works/pi-tui";
 import { color } from "../../terminal/output.ts";
-import { oneLine, plain } from "../../terminal/text.ts";
 import type { Entry } from "../entries.ts";
 import type { Choice, Completion, View } from "../view.ts";
 import { Asking } from "./asking.ts";
-import { Completer } from "./completer.ts";
 import { fit } from "./layout.ts";
 import { Log } from "./log.ts";
+import { Prompt } from "./prompt.ts";
 import { menuQuestion, type Question, textQuestion } from "./questions.ts";
 import { Activity, statusRows } from "./status.ts";
 import { type Content, Terminal } from "./terminal.ts";
-import { EDITOR_THEME } from "./theme.ts";
-
-// The editor never finishes wrapping a character that is wider than its row.
-const NARROWEST_EDITOR = 8;
 
 /** The chat on a terminal: the log in its scrollback, and below it an editor or a question. */
 export class Screen implements View, Content {
   readonly canAsk = true;
-  readonly #log = new Log();
-  readonly #completer = new Completer();
   readonly #terminal = new Terminal(this);
-  readonly #editor = new Editor(this.#terminal.tui, EDITOR_THEME, { paddingX: 2, autocompleteMaxVisible: 8 });
-  readonly #queue: string[] = [];
+  readonly #prompt = new Prompt(this.#terminal.tui, (message) => this.#send(message));
   readonly #redraw = (): void => this.#terminal.redraw();
+  #log = new Log();
+  #intercept?: (message: string) => boolean;
   #status: string[] = [];
   #wake?: () => void;
   #activity?: Activity;
@@ -31,22 +25,22 @@ export class Screen implements View, Content {
   #mayLeave = false;
   #hasLeft = false;
 
-  constructor() {
-    this.#editor.setAutocompleteProvider(this.#completer);
-    this.#editor.onSubmit = (text) => {
-      if (!text) return;
-      this.remember([plain(text)]);
-      this.#queue.push(text);
-      this.#wake?.();
-    };
-  }
-
   async read(): Promise<string | undefined> {
-    if (this.#queue.length === 0 && !this.#hasLeft)
+    if (this.#prompt.queue.length === 0 && !this.#hasLeft)
       await new Promise<void>((resolve) => {
         this.#wake = resolve;
       });
-    return this.#hasLeft ? undefined : this.#queue.shift();
+    return this.#hasLeft ? undefined : this.#prompt.queue.shift();
+  }
+
+  takeQueued(accepts: (message: string) => boolean): string[] {
+    const { queue } = this.#prompt;
+    const refused = queue.findIndex((message) => !accepts(message));
+    return queue.splice(0, refused < 0 ? queue.length : refused);
+  }
+
+  intercept(handle: (message: string) => boolean): void {
+    this.#intercept = handle;
   }
 
   print(entry: Entry): void {
@@ -54,9 +48,18 @@ export class Screen implements View, Content {
     this.#redraw();
   }
 
+  // The spinner's next frame draws it, so that a fast reply makes no more frames than a slow one.
   stream(markdown: string): void {
     this.#log.stream(markdown);
-    this.#redraw();
+  }
+
+  endStream(): void {
+    this.#log.endStream();
+  }
+
+  clear(): void {
+    this.#log = new Log();
+    this.#terminal.reset();
   }
 
   async work<Result>(label: string, task: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
@@ -80,8 +83,8 @@ export class Screen implements View, Content {
     return this.#pose((done) => menuQuestion(question, choices, done), this.#activity !== undefined);
   }
 
-  ask(question: string, fallback = ""): Promise<string | undefined> {
-    return this.#pose((done) => textQuestion(question, fallback, done), false);
+  ask(question: string, fallback = "", { breaksIn = false } = {}): Promise<string | undefined> {
+    return this.#pose((done) => textQuestion(question, fallback, done), breaksIn);
   }
 
   showStatus(parts: string[]): void {
@@ -90,11 +93,11 @@ export class Screen implements View, Content {
   }
 
   offer(completions: Completion[]): void {
-    this.#completer.offer(completions);
+    this.#prompt.completer.offer(completions);
   }
 
   remember(messages: string[]): void {
-    for (const message of messages) this.#editor.addToHistory(message);
+    this.#prompt.remember(messages);
   }
 
   leave(): void {
@@ -112,17 +115,16 @@ export class Screen implements View, Content {
     const mayLeave = this.#mayLeave;
     this.#mayLeave = false;
     const isBusy = Boolean(this.#activity ?? this.#asking);
-    const isEmpty = this.#editor.getText() === "";
     if (matchesKey(data, "ctrl+c")) {
       if (mayLeave) this.leave();
       else if (isBusy) this.#interrupt();
-      else this.#discardDraft();
+      else this.#prompt.discardDraft();
       this.#mayLeave = true;
-    } else if (matchesKey(data, "ctrl+d") && isEmpty) this.leave();
+    } else if (matchesKey(data, "ctrl+d") && this.#prompt.isEmpty) this.leave();
     else if (matchesKey(data, "ctrl+z")) this.#terminal.suspend();
-    else if (matchesKey(data, "escape") && (this.#asking?.isActive || !this.#editor.isShowingAutocomplete()))
+    else if (matchesKey(data, "escape") && (this.#asking?.isActive || !this.#prompt.isCompleting))
       this.#interrupt();
-    else for (const key of this.#asking?.take(data) ?? [data]) this.#editor.handleInput(key);
+    else for (const key of this.#asking?.take(data) ?? [data]) this.#prompt.take(key);
   }
 
   render(width: number): string[] {
@@ -132,19 +134,15 @@ export class Screen implements View, Content {
 
   #foot(width: number): string[] {
     const question =
-      this.#asking?.render(width, this.#editor.getText() !== "" || this.#queue.length > 0) ?? [];
+      this.#asking?.render(width, !this.#prompt.isEmpty || this.#prompt.queue.length > 0) ?? [];
     const rule = color.dim("─".repeat(width));
     if (this.#asking?.isActive) return ["", rule, ...question, rule];
-    this.#editor.focused = true;
     const hint = color.dim(this.#mayLeave ? "Ctrl+C again to leave" : "/help");
     return [
       "",
       ...(question.length > 0 ? [rule, ...question] : this.#activity ? [this.#activity.render(width)] : []),
-      ...this.#queue.map((message) => color.dim(`queued: ${plain(oneLine(message))}`)),
-      ...this.#editor
-        .render(Math.max(width, NARROWEST_EDITOR))
-        .map((row, index) => (index === 1 ? row.replace(/^ /, color.cyan("›")) : row)),
-      ...(this.#editor.isShowingAutocomplete() ? [] : statusRows([...this.#status, hint], width)),
+      ...this.#prompt.render(width),
+      ...(this.#prompt.isCompleting ? [] : statusRows([...this.#status, hint], width)),
     ];
   }
 
@@ -169,12 +167,12 @@ export class Screen implements View, Content {
   #interrupt(): void {
     this.#activity?.stop.abort();
     this.#asking?.cancel();
-    if (this.#queue.length === 0) return;
-    this.#editor.setText(plain([...this.#queue.splice(0), this.#editor.getExpandedText()].join("\n").trim()));
+    this.#prompt.unqueue();
   }
 
-  #discardDraft(): void {
-    this.remember([plain(this.#editor.getExpandedText())]);
-    this.#editor.setText("");
+  #send(message: string): void {
+    if (this.#activity && this.#intercept?.(message)) return;
+    this.#prompt.queue.push(message);
+    this.#wake?.();
   }
 }

@@ -42,6 +42,11 @@ export class Terminal {
     this.tui.requestRender();
   }
 
+  /** Empties the window and its scrollback, and draws anew. */
+  reset(): void {
+    this.tui.requestRender(true);
+  }
+
   /** Holds back the rest of a burst of keys for a moment, so that a question which follows at once gets them. */
   deferKeys(): void {
     this.#deferred ??= [];
@@ -59,7 +64,7 @@ export class Terminal {
     this.tui.stop();
     process.kill(0, "SIGTSTP");
     this.tui.start();
-    this.tui.requestRender(true);
+    this.reset();
   }
 
   /** Draws one last time, and leaves that in the scrollback. */

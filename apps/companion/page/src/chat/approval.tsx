@@ -17,7 +17,7 @@ type Answer = Parameters<typeof route.$post>[0]["json"];
 
 /** It never takes the focus, so that no key meant for the message field can approve anything. */
 export function ApprovalCard({ chatId, approval }: { chatId: string; approval: Approval }): ReactNode {
-  const { id, preview, grants, ruleVerdict } = approval;
+  const { id, preview, grants, ruleVerdict, task } = approval;
   const [reason, setReason] = useState("");
   const answer = useAction(
     [],
@@ -27,12 +27,15 @@ export function ApprovalCard({ chatId, approval }: { chatId: string; approval: A
   // The next approval may take this one's place between the two clicks of a double click.
   const allow = (remember?: "session" | "project") => (event: MouseEvent) =>
     event.detail <= 1 && answer.mutate({ allow: true, remember });
-  const isCommand = preview.blocks?.some(({ kind }) => kind === "command");
+  const typed = preview.blocks?.find(({ kind }) => kind === "command")?.text.trim();
   return (
     <section className={styles.approval} aria-label="Approval">
       <div className={styles.head}>
         <ShieldQuestion />
-        <h3 className="grow">{isCommand ? "Run a command" : escapeInvisible(preview.summary)}</h3>
+        <h3 className="grow">
+          {task && `${escapeInvisible(task)} › `}
+          {typed ? "Run a command" : escapeInvisible(preview.summary)}
+        </h3>
         {ruleVerdict === "HIGH_RISK" ? (
           <Badge tone="bad">High risk</Badge>
         ) : (
@@ -48,7 +51,7 @@ export function ApprovalCard({ chatId, approval }: { chatId: string; approval: A
         {grants.length > 0 && (
           <div className="row wrap">
             <p className={styles.reach}>
-              Also allow {escapeInvisible(grants.map(describeGrant).join(", and "))}
+              Also allow {escapeInvisible(grants.map((grant) => describeGrant(grant, typed)).join(", and "))}
             </p>
             <div className={styles.buttons}>
               <Button onClick={allow("session")}>In this chat</Button>
@@ -79,10 +82,10 @@ export function ApprovalCard({ chatId, approval }: { chatId: string; approval: A
   );
 }
 
-function describeGrant(grant: string): string {
+function describeGrant(grant: string, typed: string | undefined): string {
   const command = /^[^(]+\((.*)\)$/s.exec(grant)?.[1];
   if (command === undefined) return `any use of ${grant}`;
-  return command.endsWith(":*")
-    ? `commands that start with “${command.slice(0, -2)}”`
-    : "this very command again";
+  if (grant.startsWith("web_fetch(")) return `any page of ${command}`;
+  if (command.endsWith(":*")) return `commands that start with “${command.slice(0, -2)}”`;
+  return command === typed ? "this very command again" : `“${command}”`;
 }

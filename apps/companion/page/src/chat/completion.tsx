@@ -5,6 +5,12 @@ import { useCursor } from "../ui/cursor.ts";
 import styles from "./completion.module.css";
 
 const MOST_OFFERS = 7;
+const COMMANDS = [
+  { id: "plan", argumentHint: "[task|go|off]", description: "Only look and plan, until /plan go" },
+  { id: "diff", argumentHint: "", description: "Show this chat's edits" },
+  { id: "undo", argumentHint: "", description: "Take back the last turn's edits" },
+  { id: "permissions", argumentHint: "[revoke <n>]", description: "List what you approved in advance" },
+];
 
 interface Completion {
   list: ReactNode;
@@ -13,7 +19,7 @@ interface Completion {
   onKey(event: KeyboardEvent): boolean;
 }
 
-/** Offers skills while a message is only a slash and the start of a name. */
+/** Offers skills and commands while a message is only a slash and the start of a name. */
 export function useCompletion(text: string, setText: (text: string) => void): Completion {
   const listId = useId();
   const [dismissed, setDismissed] = useState<string>();
@@ -21,10 +27,14 @@ export function useCompletion(text: string, setText: (text: string) => void): Co
   const skills = useLibrary({ enabled: typed !== undefined }).data?.skills;
   const offers = useMemo(() => {
     if (typed === undefined || !skills) return [];
-    return matching(
-      skills.filter(({ enabled, userInvocable }) => enabled && userInvocable),
-      typed,
-    ).slice(0, MOST_OFFERS);
+    const loadable = skills.filter(({ enabled, userInvocable }) => enabled && userInvocable);
+    // A skill that is named like a command needs the long form.
+    const found = matching(loadable, typed).map((skill) =>
+      COMMANDS.some(({ id }) => id === skill.id) ? { ...skill, id: `skill ${skill.id}` } : skill,
+    );
+    const commands = COMMANDS.filter(({ id }) => id.startsWith(typed.toLowerCase()));
+    const isWhole = commands.some(({ id }) => id === typed.toLowerCase());
+    return (isWhole ? [...commands, ...found] : [...found, ...commands]).slice(0, MOST_OFFERS);
   }, [skills, typed]);
   const cursor = useCursor(offers.length);
   const current = offers[cursor.index];
@@ -41,6 +51,8 @@ export function useCompletion(text: string, setText: (text: string) => void): Co
       "aria-activedescendant": `${listId}-${cursor.index}`,
     },
     onKey(event) {
+      if (event.key === "Enter" && current.id === typed && COMMANDS.some(({ id }) => id === typed))
+        return false;
       if (event.key === "Escape") setDismissed(text);
       else if (["Enter", "Tab"].includes(event.key) && !event.shiftKey) take(current.id);
       else return cursor.steer(event);

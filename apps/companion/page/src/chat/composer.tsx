@@ -18,20 +18,26 @@ import { Starters } from "./starters.tsx";
 export function Composer({
   id,
   running,
+  planning,
   focused,
 }: {
   id?: string;
   running?: boolean;
+  planning?: boolean;
   focused: boolean;
 }): ReactNode {
   const [text = "", setText] = useDraft(`message:${id ?? "new"}`);
   const field = useRef<HTMLTextAreaElement>(null);
   const completion = useCompletion(text, setText);
   const isAuto = useSettings().data?.approvalMode === "auto";
-  const stop = useAction([], (chat: string) => api.chats[":id"].stop.$post({ param: { id: chat } }));
+  const stop = useAction(
+    [],
+    (chat: string) => api.chats[":id"].stop.$post({ param: { id: chat } }),
+    ({ unsent }) => unsent.length > 0 && setText([...unsent, text].join("\n").trim()),
+  );
   const send = useAction(
     [],
-    () => api.chats.$post({ json: { text, id } }),
+    () => api.chats.$post({ json: { text, id, typed: true } }),
     (chat) => {
       setText(undefined);
       if (!id) navigate(`/chat/${chat.id}`);
@@ -42,7 +48,7 @@ export function Composer({
   }, [focused]);
 
   const submit = (): void => {
-    if (running || send.isPending || !text.trim()) return;
+    if (send.isPending || !text.trim()) return;
     askToNotify();
     send.mutate();
   };
@@ -94,8 +100,11 @@ export function Composer({
       </div>
       <p className={styles.hints}>
         <span>
-          {running ? "You can send once this turn ends." : "Enter sends. Shift+Enter starts a new line."}
+          {running
+            ? "What you send now reaches the model at its next step."
+            : "Enter sends. Shift+Enter starts a new line."}
         </span>
+        {planning && <strong>Plan mode: /plan go lets it make changes</strong>}
         {isAuto && <Link href="/settings">Approvals: auto</Link>}
       </p>
     </Form>

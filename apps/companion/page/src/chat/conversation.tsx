@@ -13,6 +13,7 @@ import { ApprovalCard } from "./approval.tsx";
 import { autoScroll } from "./auto-scroll.ts";
 import { Composer } from "./composer.tsx";
 import styles from "./conversation.module.css";
+import { QuestionCard } from "./question.tsx";
 import { Transcript } from "./transcript.tsx";
 import { useChat } from "./use-chat.ts";
 
@@ -31,7 +32,7 @@ export function Conversation({ id }: { id: string }): ReactNode {
             {summary?.elsewhere ? (
               <OtherProjectNotice folder={summary.elsewhere} />
             ) : (
-              <Composer id={id} running={view.running} focused />
+              <Composer id={id} running={view.running} planning={view.planning} focused />
             )}
           </>
         )}
@@ -49,19 +50,23 @@ function Tokens({ input, cached, output }: Required<ChatView>["tokens"]): ReactN
   );
 }
 
-function Messages({ id, view: { entries, approvals, running } }: { id: string; view: ChatView }): ReactNode {
+function Messages({ id, view }: { id: string; view: ChatView }): ReactNode {
+  const { entries, approvals, questions = [], queued, running } = view;
   const scroller = useRef<HTMLElement>(null);
   const last = entries.at(-1);
-  const working = running && approvals.length === 0;
+  const working = running && approvals.length + questions.length === 0;
   useLayoutEffect(() => {
     if (last?.kind === "user") scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
   }, [last]);
   return (
     <Scroll label="Conversation" ref={scroller}>
       <div ref={autoScroll} className={styles.messages} role="log" aria-busy={working}>
-        <Transcript entries={entries} running={working} />
+        <Transcript entries={entries} running={working} queued={queued} />
         {approvals.map((approval) => (
           <ApprovalCard key={approval.id} chatId={id} approval={approval} />
+        ))}
+        {questions.map((question) => (
+          <QuestionCard key={question.id} chatId={id} {...question} />
         ))}
         {last?.kind === "notice" && last.tone === "error" && (
           <p className="small muted">

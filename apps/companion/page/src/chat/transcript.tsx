@@ -21,13 +21,22 @@ const STATES = {
 } as const;
 
 /** What was said and done, in a chat or in one run of a case. */
-export function Transcript({ entries, running = false }: { entries: Entry[]; running?: boolean }): ReactNode {
+export function Transcript({
+  entries,
+  running = false,
+  queued = [],
+}: {
+  entries: Entry[];
+  running?: boolean;
+  queued?: string[];
+}): ReactNode {
   const turn = entries.findLastIndex(({ kind }) => kind === "user");
   const loaded = new Set(entries.flatMap((entry) => (entry.kind === "skill" ? entry.id : [])));
   const saysTheSame = (entry: Entry): boolean =>
     entry.kind === "call" &&
     entry.name === "skill" &&
     entry.state === "done" &&
+    !entry.subagent &&
     loaded.has(entry.preview.summary);
   return (
     <div className={styles.transcript}>
@@ -35,6 +44,12 @@ export function Transcript({ entries, running = false }: { entries: Entry[]; run
         (entry, index) =>
           !saysTheSame(entry) && <EntryView key={index} entry={entry} live={running && index > turn} />,
       )}
+      {queued.map((text, index) => (
+        <p key={index} className={styles.queued}>
+          <span className="small">Queued: </span>
+          {text}
+        </p>
+      ))}
     </div>
   );
 }
@@ -72,13 +87,20 @@ const EntryView = memo(function EntryView({ entry, live }: { entry: Entry; live:
       );
     case "notice":
       return <Notice tone={entry.tone === "error" ? "bad" : "plain"}>{entry.text}</Notice>;
+    case "report":
+      return (
+        <div className={styles.report}>
+          <Notice tone="plain">{escapeInvisible(entry.preview.summary)}</Notice>
+          <PreviewBlocks blocks={entry.preview.blocks} />
+        </div>
+      );
     case "call":
       return <Call call={entry} live={live} />;
   }
 });
 
 function Call({
-  call: { name, preview, state, output },
+  call: { name, preview, state, output, subagent },
   live,
 }: {
   call: CallEntry;
@@ -108,6 +130,11 @@ function Call({
           </div>
         )}
       </Disclosure>
+      {subagent && subagent.length > 0 && (
+        <div className={styles.subagent}>
+          <Transcript entries={subagent} running={live && state === "open"} />
+        </div>
+      )}
     </div>
   );
 }

@@ -1,0 +1,81 @@
+import { join } from "node:path";
+import { createUser } from "@metier/testkit";
+import { expect, test } from "vitest";
+import { calling, say, setUp } from "../runtime.fixture.ts";
+import { deniedPaths, translateRule } from "./deny-rules.ts";
+
+const claude = (...deny) => JSON.stringify({ permissions: { deny } });
+const place = { cwd: "/h/p[1]/web", projectRoot: "/h/p[1]", home: { user: "/h" }, env: {} };
+const ROOT = "/h/p\\[1\\]";
+
+test.each([
+  ["read_file(.env)", [`${ROOT}/**/.env`]],
+  ["read_file( '.env' )", [`${ROOT}/**/.env`]],
+  ["READ_FILE(secrets/)", [`${ROOT}/**/secrets/`]],
+  ["grep(./.env)", [`${ROOT}/.env`]],
+  ["read_file(config\\prod.json)", [`${ROOT}/config/prod.json`]],
+  ["read_file(../other)", ["/h/other"]],
+  ["read_file($HOME/.keys/**)", ["/h/.keys/**"]],
+  ["read_file(/srv/keys)", ["/srv/keys"]],
+  ["Read(./.env)", [`${ROOT}/.env`, `${ROOT}/web/.env`]],
+  ["Read(/lib/**)", [`${ROOT}/lib/**`]],
+  ["Read(//srv/keys)", ["/srv/keys"]],
+  ["Read(/h/notes)", ["/h/notes"]],
+  ["Read(~/notes)", ["/h/notes"]],
+])("%s closes %j", (rule, read) => {
+  expect(deniedPaths(translateRule(rule, place), place.projectRoot, "/h")).toEqual({ read, write: [] });
+});
+
+test.each([
+  ["Read", ["read_file", "grep", "glob"]],
+  ["Write(*.lock)", ["write_file(*.lock)"]],
+  ["Bash(git push *)", ["bash(git push *)"]],
+  ["WebFetch(domain:example.com)", ["web_fetch(example.com)"]],
+  ["mcp__db", ["mcp__db__*"]],
+  ["mcp__db__drop", ["mcp__db__drop"]],
+])("Claude Code's %s is %j", (rule, rules) => {
+  expect(translateRule(rule, place)).toEqual(rules);
+});
+
+test.each([
+  [
+    "an untrusted project's settings",
+    { project: { ".metier/config.yaml": "approval:\n  deny: [read_file(.env), 'bash(git push:*)']" } },
+  ],
+  [
+    "the project's Claude Code settings",
+    { project: { ".claude/settings.json": `\ufeff${claude("Read(./.env)", "Bash(git push:*)")}` } },
+  ],
+  [
+    "the user's Claude Code settings",
+    { home: { ".claude/settings.json": claude("Read(**/.env)", "Bash(git push *)") } },
+  ],
+])("rules in %s beat every grant", async (_, { home, project }) => {
+  const user = createUser({ home, project: { ...project, ".env": "PIN=1234" } });
+  const script = [
+    calling(
+      ["read_file", { path: join(user.project, ".env") }],
+      ["grep", { pattern: "PIN" }],
+      ["bash", { command: "cat .env" }],
+      ["bash", { command: "true && git push" }],
+    ),
+    "ok",
+  ];
+  const { runtime, model, warnings } = await setUp({ user, script });
+  const session = await runtime.sessions.create({ allow: ["bash"], auto: true, approve: () => true });
+  const { results } = await say(session, "look at @.env", { files: [".env"] });
+  expect(JSON.stringify(model.requests)).not.toContain("1234");
+  expect([results[0], results[1], results[4]]).toEqual(
+    ["is denied", "is denied", "rule bash(git push"].map((text) => expect.stringContaining(text)),
+  );
+  expect(warnings.join()).not.toContain("trust");
+});
+
+test("a deny rule that can match nothing is warned of", async () => {
+  const { warnings } = await setUp({
+    settings: { approval: { deny: ["readfile(.env)", "task(x)", "Read(.env)"] } },
+  });
+  expect(warnings).toEqual(
+    ["readfile(.env) names no tool", "task(x) covers nothing"].map((text) => expect.stringContaining(text)),
+  );
+});

@@ -1,0 +1,90 @@
+import { dirname, join, posix, relative, sep } from "node:path";
+import { claudeDenyRules } from "@metier/agents/layout";
+import type { Environment, Folders } from "@metier/library";
+
+const RULE = /^(?<name>[^(]+?)\s*(?:\((?<pattern>.*)\))?$/s;
+const READERS = ["read_file", "grep", "glob"];
+const WRITERS = ["write_file", "edit_file"];
+
+/** Metier's tools for each of Claude Code's, by its name in lower case. `bash` and `task` are the same in both. */
+const CLAUDE_TOOLS = new Map([
+  ["read", READERS],
+  ["edit", WRITERS],
+  ["write", WRITERS],
+  ["multiedit", WRITERS],
+  ["webfetch", ["web_fetch"]],
+  ["agent", ["task"]],
+  ["askuserquestion", ["ask_user"]],
+]);
+
+type Place = Folders & { env: Environment };
+
+/** The user's and the project's deny rules, with those of Claude Code's settings, in Metier's own terms. */
+export function denyRulesOf(place: Place, own: readonly string[] = []): string[] {
+  const { home, env, projectRoot } = place;
+  const claude = home ? claudeDenyRules({ home: home.user, env }, projectRoot) : [];
+  const rules = [
+    ...own.flatMap((rule) => translateRule(rule, place)),
+    ...claude.flatMap(({ rule, file }) => translateRule(rule, place, file)),
+  ];
+  return [...new Set(rules)];
+}
+
+/** A rule in Metier's terms, whichever agent's it is written in. `file` is the settings file of Claude Code's that has it. */
+export function translateRule(rule: string, place: Place, file?: string): string[] {
+  const { name = "", pattern = "" } = RULE.exec(rule.trim())?.groups ?? {};
+  const tools = CLAUDE_TOOLS.get(name.toLowerCase());
+  if (!pattern.trim()) return /^mcp__(?!.*__|.*\*$)/.test(name) ? [`${name}__*`] : (tools ?? [name]);
+  const [tool = name.toLowerCase()] = tools ?? [];
+  const isClaudePath = tools === READERS || tools === WRITERS;
+  const patterns = isClaudePath
+    ? claudePaths(pattern.trim(), place, file)
+    : [pattern.replace(/^domain:/, "")];
+  return patterns.map((each) => `${tool}(${each})`);
+}
+
+// To Claude Code `/x` starts at the project, or beside the user's settings, and `./x` at the working folder.
+function claudePaths(path: string, { cwd, projectRoot, home }: Place, file: string | undefined): string[] {
+  // A path that starts with the home folder was meant as an absolute one, though Claude Code does not take it so.
+  if (/^(?:\/\/|~)/.test(path) || (home && path.startsWith(`${home.user}/`))) return [path];
+  if (path.startsWith("/")) {
+    const folder = file && dirname(file);
+    return folder && folder !== join(projectRoot, ".claude")
+      ? [`.${path}`, asGlob(folder) + path]
+      : [`.${path}`];
+  }
+  const below = asGlob(relative(projectRoot, cwd));
+  return below && isAnchored(path) ? [path, `./${below}/${path.replace(/^\.\//, "")}`] : [path];
+}
+
+/** The paths that rules close to reading and to writing, as absolute globs. */
+export function deniedPaths(
+  rules: readonly string[],
+  root: string,
+  home: string | undefined,
+): { read: string[]; write: string[] } {
+  const globsFor = (tools: string[]): string[] =>
+    rules.flatMap((rule) => {
+      const { name = "", pattern } = RULE.exec(rule)?.groups ?? {};
+      return pattern && tools.includes(name) ? absoluteGlob(pattern.trim(), root, home) : [];
+    });
+  return { read: globsFor(READERS), write: globsFor(WRITERS) };
+}
+
+function absoluteGlob(typed: string, root: string, home: string | undefined): string[] {
+  // A backslash before a name is Windows's slash; before a wildcard it is an escape.
+  const path = typed.replace(/^(["'])(.*)\1$/s, "$2").replace(/\\(?=[\w.])/g, "/");
+  const inHome = /^(?:~|\$HOME|\$\{HOME\})(?=\/|$)(.*)/s.exec(path)?.[1];
+  if (inHome !== undefined) return home ? [posix.join(asGlob(home), inHome)] : [];
+  if (/^(?:\/|[a-z]:\/)/i.test(path)) return [posix.normalize(path)];
+  return [posix.join(asGlob(root), isAnchored(path) ? "" : "**", path)];
+}
+
+/** As in `.gitignore`, a name without a slash inside it counts at any depth. */
+function isAnchored(path: string): boolean {
+  return /\/./.test(path) || /^\.\.?\/?$/.test(path);
+}
+
+function asGlob(folder: string): string {
+  return folder.replaceAll(sep, "/").replace(/[*?[\]{}\\]/g, "\\$&");
+}

@@ -1,0 +1,81 @@
+import type { Message, Model, Tool } from "@metier/core";
+import type { LibraryView } from "@metier/library";
+import type { Reader } from "../disclosure/load.ts";
+import { offerSkills } from "../disclosure/offer.ts";
+import type { SessionContext } from "./context.ts";
+import { systemPromptOf } from "./instructions.ts";
+import { NeededTools, SMALL_WINDOW } from "./needed-tools.ts";
+import { createToolbox, type Toolbox } from "./toolbox.ts";
+
+/** What one request is made with. The model is not told of `unlisted` tools, but a call of one works. */
+export interface Setup {
+  system: string;
+  tools: Tool[];
+  unlisted: Tool[];
+}
+
+/** What the setups take from their session. */
+interface Owner extends Pick<Reader, "onLoad" | "fork"> {
+  id: string;
+  model(): Model;
+  /** `task` and `ask_user`, which no sub-agent has. */
+  tools: Tool[];
+}
+
+/** Builds the system prompt and the tools of a session's requests, from the library as it was last read. */
+export class Setups {
+  readonly toolbox: Toolbox;
+  readonly #context: SessionContext;
+  readonly #owner: Owner;
+  readonly #needed = new NeededTools();
+  library: LibraryView | undefined;
+
+  constructor(context: SessionContext, owner: Owner) {
+    this.#context = context;
+    this.#owner = owner;
+    this.toolbox = createToolbox(context, () => this.reader(), owner);
+  }
+
+  async refresh(): Promise<void> {
+    this.library = await this.#context.library.read();
+  }
+
+  reader(): Reader & { context: SessionContext } {
+    if (!this.library) throw new Error("A tool ran outside a turn.");
+    const { model, onLoad, fork } = this.#owner;
+    const { names, wants } = this.toolbox;
+    return {
+      context: this.#context,
+      library: this.library,
+      contextWindow: model().contextWindow,
+      hasTool: (name) => names.includes(name) && wants(name),
+      onLoad,
+      fork: wants("task") ? fork : undefined,
+    };
+  }
+
+  forSession(transcript: readonly Message[]): Setup {
+    return this.#build(this.reader(), transcript, this.toolbox.tools, this.#needed);
+  }
+
+  forSubagent(reader: Reader, transcript: readonly Message[]): Setup {
+    const own = this.#owner.tools;
+    const hasTool = (name: string) =>
+      !own.some((tool) => tool.name === name) && reader.hasTool?.(name) === true;
+    const tools = this.toolbox.tools.filter((tool) => !own.includes(tool));
+    return this.#build({ ...reader, hasTool }, transcript, tools, new NeededTools());
+  }
+
+  #build(reader: Reader, transcript: readonly Message[], tools: Tool[], needed: NeededTools): Setup {
+    const context = this.#context;
+    const offer = offerSkills(reader, this.toolbox.wants, transcript);
+    const isSmall = context.settings.skills.router || (reader.contextWindow ?? Infinity) < SMALL_WINDOW;
+    const unneeded = isSmall && !context.host.tools ? needed.unneededIn(transcript) : new Set();
+    const waits = ({ name }: Tool) => unneeded.has(name);
+    return {
+      system: systemPromptOf(context, offer.system),
+      tools: [...offer.tools, ...tools.filter((tool) => !waits(tool)), ...(context.servers?.current ?? [])],
+      unlisted: tools.filter(waits),
+    };
+  }
+}

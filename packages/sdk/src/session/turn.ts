@@ -1,0 +1,105 @@
+import { estimateTokens, MetierError, messageOf, runAgent, untilAborted } from "@metier/core";
+import { attachFiles } from "./attachments.ts";
+import { environmentUpdate, restoreNotes } from "./environment.ts";
+import type { SessionParts } from "./parts.ts";
+import { planModeNotes } from "./plan-mode.ts";
+import type { Attached, SessionEvent, TurnOptions } from "./session.ts";
+import type { Setup } from "./setups.ts";
+import { type FirstCall, userMessage } from "./user-message.ts";
+
+type Turn = TurnOptions & {
+  signal: AbortSignal;
+  /** Called once the user's message is in the log. */
+  onSaved(): Promise<void>;
+};
+
+/** Runs one turn of a session. Events that arise beside the loop's own go to `emit`. */
+export async function* runTurn(
+  parts: SessionParts,
+  text: string,
+  turn: Turn,
+): AsyncGenerator<SessionEvent, void> {
+  const { context, conversation, policy, model, setups } = parts;
+  const { signal } = turn;
+  if (!text.trim()) throw new MetierError("empty-message", "The message is empty.");
+  // A turn that is stopped while the servers start goes on as far as saving its message.
+  await untilAborted(context.servers?.connect() ?? Promise.resolve(), signal).catch((error) => {
+    if (!signal.aborted) throw error;
+  });
+  await setups.refresh();
+  const firstCall = await addMessage(parts, { ...turn, text }, turn, { mayFork: true });
+  await turn.onSaved();
+  setups.toolbox.changes.beginTurn();
+
+  let isFresh = !firstCall;
+  const prepare = async (): Promise<Setup> => {
+    if (!isFresh) await catchUp(parts, turn);
+    isFresh = false;
+    return setups.forSession(conversation.transcript);
+  };
+  const { maxSteps } = context.settings;
+  for await (const event of runAgent({ model, conversation, prepare, firstCall, policy, maxSteps, signal })) {
+    if (event.type === "compaction")
+      await restoreNotes(context, conversation, planModeNotes(policy.readOnly, []));
+    yield event;
+  }
+}
+
+/** Takes up what has happened during a step: changes to the library, and what the user has said. */
+async function catchUp(parts: SessionParts, turn: Turn): Promise<void> {
+  await parts.setups.refresh();
+  for (const message of turn.signal.aborted ? [] : (turn.steer?.() ?? []))
+    await addMessage(parts, message, turn, { mayFork: false }).catch((error) =>
+      parts.emit({
+        type: "warning",
+        code: "unsent-message",
+        message: `A message was not sent. ${messageOf(error)}`,
+      }),
+    );
+}
+
+async function addMessage(
+  { context, conversation, policy, model, setups, notes, emit }: SessionParts,
+  { text, files = [], images: given = [] }: { text: string } & Attached,
+  { signal, onProgress }: Turn,
+  { mayFork }: { mayFork: boolean },
+): Promise<FirstCall | undefined> {
+  const { messages, transcript } = conversation;
+  const { workspace, wants } = setups.toolbox;
+  const { content, skills, firstCall } = await userMessage(text, {
+    model,
+    reader: { ...setups.reader(), ...(!mayFork && { fork: undefined }) },
+    messages,
+    wants,
+    signal,
+    onProgress,
+    onWarning: (message) => void emit({ type: "warning", message }),
+    onUsage(usage) {
+      const contextTokens = estimateTokens({ ...setups.forSession(transcript), messages });
+      void emit({ type: "reply", text: "", usage, contextTokens });
+    },
+  });
+  const attached = await attachFiles(files, {
+    workspace,
+    policy,
+    contextWindow: model.contextWindow,
+    signal,
+    emit,
+  });
+  const attachments = [
+    ...environmentUpdate(context, messages),
+    ...notes,
+    ...attached.attachments,
+    ...skills,
+    ...planModeNotes(policy.readOnly, transcript),
+  ];
+  const images = [...given, ...attached.images];
+  await conversation.append({
+    role: "user",
+    content,
+    attachments: attachments.length > 0 ? attachments : undefined,
+    ...(images.length > 0 && { images }),
+  });
+  notes.length = 0;
+  return firstCall;
+}
