@@ -21,7 +21,11 @@ it("takes a newcomer without a key through the life of a skill, and leaves nothi
     "agent +show-stock-levels",
     "verdict +revert",
     "agent +SHOP-41/show-stock-levels",
+    "round 1 .* is dropped",
+    "outcome +improved",
+    "agent +SHOP-42/hide-prices\n",
     "promoted: revert by user",
+    "trial: write by agent",
   ];
   expect(stdout).toMatch(new RegExp(story.join(".*"), "s"));
   expect(readdirSync(folder)).toEqual([]);

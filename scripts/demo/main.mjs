@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { createRuntime } from "@metier/sdk";
 import { model, REQUESTS, SKILL } from "./model.mjs";
-import { show, showVerdict, step } from "./narrate.mjs";
+import { show, showImprovement, showVerdict, step } from "./narrate.mjs";
 
 const TICKETS = {
   "SHOP-12": "fix the cart total",
@@ -70,7 +70,9 @@ try {
   }));
   const folder = join(dirname((await runtime.skills.show(SKILL)).path), "evals");
   mkdirSync(folder);
-  writeFileSync(join(folder, "evals.json"), JSON.stringify({ skill_name: SKILL, evals }, null, 2));
+  const saveCases = () =>
+    writeFileSync(join(folder, "evals.json"), JSON.stringify({ skill_name: SKILL, evals }, null, 2));
+  saveCases();
   showVerdict(await runtime.verifier.verify(SKILL));
 
   step("You promote it", `metier skill promote ${SKILL}`);
@@ -86,6 +88,14 @@ try {
   step("You revert it", `metier skill revert ${SKILL}`);
   await showAndApply(await runtime.changes.planRevert(SKILL));
   await say(askFor("SHOP-41", "show stock levels"));
+
+  step("You want short names, and have its failures turned into edits", `metier skill improve ${SKILL}`);
+  for (const { checks } of evals) checks.push({ matches: "/\\w+(-\\w+)?$" });
+  saveCases();
+  const improvement = await runtime.verifier.improve(SKILL);
+  showImprovement(improvement);
+  await showAndApply(improvement.plan);
+  await say(askFor("SHOP-42", "hide prices from guests"));
 
   step("Every version is kept", `metier skill history ${SKILL}`);
   for (const { version, action, author, status } of (await runtime.changes.history(SKILL)).versions)

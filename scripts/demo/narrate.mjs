@@ -26,3 +26,10 @@ export function showVerdict({ against, baseline, candidate, recommendation, reas
     `${paint(recommendation === "promote" ? "green" : "red", recommendation)}. ${reasons.join("\n")}`,
   );
 }
+
+export function showImprovement({ working, heldOut, rounds, outcome, reasons }) {
+  show("cases", `${working.cases} to work on, and ${heldOut.cases} that the editor never sees`);
+  for (const { round, edits, reason } of rounds)
+    show(`round ${round}`, `"${edits[0].new.trim()}" ${reason ? `is dropped. ${reason}` : "is kept."}`);
+  show("outcome", `${paint("green", outcome)}. ${reasons[0]}`);
+}

@@ -75,6 +75,10 @@ export function verifier(context: Context): Verifier {
       context.lifetime.run(options?.signal, async (signal) =>
         (await load()).measure(ids, { ...options, signal }),
       ),
+    improve: (id, options) =>
+      context.lifetime.run(options?.signal, async (signal) =>
+        (await load()).improve(id, { ...options, signal }),
+      ),
     draft: async (...args) => (await load()).draft(...args),
     inbox: async (...args) => (await load()).inbox(...args),
     cases: async (...args) => (await load()).cases(...args),

@@ -68,6 +68,8 @@ export interface Verdict extends Report {
   recordedIn?: string;
   /** It was measured on too few cases of its own for any gain to be significant. */
   tooFewCases?: true;
+  /** The ids of those of its cases that `improve` chose its edits by. */
+  tunedOn?: string[];
   createdAt: string;
   /** It was read from the store, and nothing ran. */
   stored: boolean;

@@ -6,6 +6,7 @@ import { measureAgainstAbsence } from "./audit/measure.ts";
 import { draftEvals } from "./cases/draft.ts";
 import { ownSuite } from "./cases/files.ts";
 import type { VerifierOptions, VerifyContext } from "./context.ts";
+import type { Improvement, ImproveOptions } from "./improvement.ts";
 import type { AgentChoice } from "./runner.ts";
 import type {
   DraftOptions,
@@ -49,6 +50,11 @@ export interface Verifier {
   ): Promise<{ results: (Triggers | VerifyFailure)[] }>;
   /** Verifies each skill against its absence, promoted ones too, in this order. It drafts cases where there are none. */
   measure(ids: readonly string[], options?: MeasureOptions): Promise<Measurement>;
+  /**
+   * Searches for edits that hold up on held-out cases, and plans them as a trial. Rejects with `too-few-cases`, or with
+   * `too-many-errors`, `editor-failed` or `interrupted`, after which the same call goes on.
+   */
+  improve(id: string, options?: ImproveOptions): Promise<Improvement>;
   /** Has the model propose cases, about 10 by default, for a person to review. */
   draft(id: string, options?: DraftOptions): Promise<EvalDraft>;
   /** The trials that wait for a decision. */
@@ -105,6 +111,8 @@ export function createVerifier(parts: VerifierOptions): Verifier {
         onDraft,
       );
     },
+    improve: async (id, options = {}) =>
+      (await import("./improve/improve.ts")).improveSkill(context, id, options),
     draft: async (id, options = {}) => draftEvals(context, await skillOf(id), options),
     async inbox() {
       const trials = await trialsOf(library, await library.read());

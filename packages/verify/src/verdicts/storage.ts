@@ -1,9 +1,10 @@
 import type { RunRecord, RunResult } from "@metier/evals";
 import type { VerdictStore } from "@metier/store";
+import type { Attempt } from "../improvement.ts";
 import type { Verdict } from "../types.ts";
 
-/** Verdicts, with their runs. */
-export type Verdicts = VerdictStore<Verdict, RunResult, RunRecord>;
+/** Verdicts with their runs, and attempts to improve a skill. */
+export type Verdicts = VerdictStore<Verdict, RunResult, RunRecord, Attempt>;
 
 /** Where verdicts are kept. */
 export interface VerdictStorage {

@@ -13,7 +13,7 @@ import type { Triggers, TriggersOptions } from "../types.ts";
 import type { Job } from "./job.ts";
 
 /** Enough to search, load a domain and load its member. The task itself is not the question here. */
-const MAX_STEPS = 3;
+export const MAX_STEPS = 3;
 
 /** Gives each of a skill's trigger queries to a fresh agent, and notes which skills it loads. */
 export async function tryTriggers(
@@ -74,7 +74,8 @@ export async function tryTriggers(
   });
 }
 
-async function loadsFor(
+/** The skills that an agent loads for a query, up to the skill `id`. */
+export async function loadsFor(
   agent: RunningAgent,
   query: string,
   id: string,

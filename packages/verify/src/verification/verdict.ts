@@ -1,6 +1,7 @@
 import { MIN_CASES, type Report, type RunResult, reportOf } from "@metier/evals";
 import { maskCredentials, type Skill } from "@metier/skills";
 import { evalPlaceOf } from "../cases/files.ts";
+import { caseKey } from "../cases/split.ts";
 import type { Verdict } from "../types.ts";
 import { shortHash } from "../verdicts/hashes.ts";
 import type { Inputs } from "./inputs.ts";
@@ -68,7 +69,7 @@ export function measuredVerdict(
   inputs: Inputs,
   runs: readonly RunResult[],
   { runner, audit, permissions, repeats: maxRepeats, stopEarly }: Job,
-  details: Omit<RunDetails, "repeats" | "maxRepeats">,
+  { tuned, ...details }: Omit<RunDetails, "repeats" | "maxRepeats"> & { tuned: ReadonlySet<string> },
 ): Verdict {
   const { skill, cases, skipped } = inputs;
   // A regression case that could not run stays in the report, where it stands in the way of a promotion.
@@ -80,6 +81,12 @@ export function measuredVerdict(
   const tooFewCases = cases.filter(({ category }) => category === undefined).length < MIN_CASES;
   if (tooFewCases && !audit?.drafted && skill.scope !== "bundled")
     report.reasons.push(`To have more cases drafted for your review: metier skill draft-evals ${skill.id}`);
+  const mayImprove = !tooFewCases && !audit?.drafted && skill.scope !== "bundled";
+  if (mayImprove && report.recommendation === "review" && report.candidate.score < 1)
+    report.reasons.push(
+      `To have its failures turned into edits: metier skill improve ${skill.id}${report.coverageWarning ? " --triggers" : ""}`,
+    );
+  const tunedOn = cases.filter((each) => tuned.has(caseKey(each))).map(({ id }) => id);
   const repeats = runs.reduce((last, { repeat }) => Math.max(last, repeat), 0);
   const verdict = verdictOf(inputs, "measured", report, { ...details, repeats, maxRepeats });
   const errors = runs.filter(({ status }) => status === "error");
@@ -89,6 +96,8 @@ export function measuredVerdict(
       `${errors.length} of ${runs.length} runs erred, and count for neither arm: ${errors[0].problem}`,
     drafted > 0 &&
       `${drafted} of ${cases.length} cases are model-written. They are only as good as your review of them.`,
+    tunedOn.length > 0 &&
+      `The skill was tuned on ${tunedOn.length} of these ${cases.length} cases, so they flatter it: ${tunedOn.join(", ")}.`,
     runner.agent?.reportsLoads === false &&
       `${runner.agent.name} does not say what it loads or spends, so the skill is taken as loaded, and tokens are estimated.`,
     permissions.shell === "none" && "There is no sandbox here, so the agent had no shell.",
@@ -107,6 +116,7 @@ export function measuredVerdict(
     ...(runner.agent && { agent: runner.agent.name, agentVersion: runner.agent.version }),
     ...(audit?.drafted && { draftedIn: audit.drafted.path }),
     ...(tooFewCases && { tooFewCases }),
+    ...(tunedOn.length > 0 && { tunedOn }),
     skipped: [...verdict.skipped, ...unanswered],
     warnings: [...verdict.warnings, ...cautions.filter((each) => typeof each === "string")],
   };

@@ -1,11 +1,13 @@
-import { MetierError, type Model } from "@metier/core";
+import { MetierError } from "@metier/core";
 import { type Skill, skillDigest } from "@metier/skills";
 import type { VerifyContext } from "../context.ts";
 import type { Verdict } from "../types.ts";
 import { shortHash } from "../verdicts/hashes.ts";
 import { readVerdict } from "../verdicts/read.ts";
+import { tunedCases } from "../verdicts/tuned.ts";
+import { conditionsOf, identityOf } from "./conditions.ts";
 import { type Inputs, readInputs } from "./inputs.ts";
-import { graderOf, type Job } from "./job.ts";
+import type { Job } from "./job.ts";
 import { measure } from "./measure.ts";
 import { findRecorded, saveRecord } from "./recorded.ts";
 import { measuredVerdict, RULE, verdictWithoutRuns } from "./verdict.ts";
@@ -39,18 +41,9 @@ async function findOrMeasure(
   inputs: Inputs,
   subject: string,
 ): Promise<Verdict> {
-  const { runner, repeats, stopEarly, permissions } = job;
+  const { repeats, stopEarly } = job;
   const { hashes, digests, cases, skipped } = inputs;
-  const model = runner.model();
-  const needsGrader = cases.some(({ assertions }) => assertions.length > 0);
-  const grader = needsGrader ? graderOf(job) : model;
-  const identityOf = (each: Model): unknown => [each.id, runner.endpointOf?.(each)];
-  const conditions = shortHash(
-    identityOf(model),
-    needsGrader && identityOf(grader),
-    permissions,
-    runner.fingerprint(),
-  );
+  const { model, grader, hash: conditions } = conditionsOf(job, cases);
   const key = {
     question: shortHash(
       RULE,
@@ -59,7 +52,7 @@ async function findOrMeasure(
       hashes.baseline,
       hashes.relatives,
       digests.suite,
-      identityOf(model),
+      identityOf(job, model),
     ),
     setup: shortHash(
       conditions,
@@ -81,13 +74,14 @@ async function findOrMeasure(
   const runs = await measure(context, job, inputs, {
     verdictId,
     model,
-    grader,
+    grader: grader ?? model,
     conditions: shortHash(RULE, subject, conditions),
   });
   const verdict = measuredVerdict(inputs, runs, job, {
     verdictId,
     model: model.id,
-    grader: needsGrader ? grader.id : null,
+    grader: grader?.id ?? null,
+    tuned: await tunedCases(context.library, store, inputs.skill),
     earlier: attempts.map(({ recommendation }) => recommendation).reverse(),
   });
   const { recommendation, createdAt } = verdict;

@@ -1,0 +1,63 @@
+import { describeError, type Improvement, type ImproveOptions, type Runtime } from "@metier/sdk";
+import { interruption } from "../command.ts";
+import { ask, isPersonPresent, requireConsent } from "../terminal/consent.ts";
+import { noteColor, printAside, printJson, printNote, report } from "../terminal/output.ts";
+import { renderPreview } from "../terminal/preview.ts";
+import { plural } from "../terminal/text.ts";
+import { improveProgress } from "./progress.ts";
+import { renderImprovement } from "./render.ts";
+
+type ImproveFlags = Omit<ImproveOptions, "onProgress" | "signal"> & { json?: true; yes?: true };
+
+/** Improves one skill, shows the evidence and the diff, and lands a gain if the user agrees. */
+export async function improve(runtime: Runtime, id: string, flags: ImproveFlags): Promise<void> {
+  const signal = interruption();
+  const { plan, ...result } = await search(runtime, id, flags, signal).catch(async (error) => {
+    const { code, message } = describeError(error);
+    if (code !== "too-few-cases" || !(flags.yes || isPersonPresent())) throw error;
+    printNote(message);
+    if (!flags.yes && !(await ask("Have the model draft them now?"))) throw error;
+    await draftMore(runtime, id, flags, signal);
+    return search(runtime, id, flags, signal);
+  });
+  if (!flags.json) report(flags, result, renderImprovement);
+
+  if (plan) printAside(`\n${renderPreview(plan.preview, noteColor)}`);
+  const applied =
+    plan !== undefined && (flags.yes ?? (await ask(`Land these edits to ${result.id}, as a trial?`)));
+  if (applied) await plan.apply();
+  if (flags.json) printJson({ ...result, applied, files: plan?.skills[0]?.files ?? [] });
+
+  if (applied)
+    printNote(
+      `${result.id} is live as a trial. Keep it with: metier skill promote ${result.id}; undo it with: metier skill revert ${result.id}`,
+    );
+  else if (plan)
+    printNote(
+      "Nothing was changed. The same command offers these edits again, with no new run; --yes agrees to them.",
+    );
+  if (result.unfinished || (plan && !applied)) process.exitCode = 1;
+}
+
+function search(
+  runtime: Runtime,
+  id: string,
+  flags: ImproveFlags,
+  signal: AbortSignal,
+): Promise<Improvement> {
+  const { onProgress, done } = improveProgress();
+  return runtime.verifier.improve(id, { ...flags, signal, onProgress }).finally(done);
+}
+
+async function draftMore(
+  runtime: Runtime,
+  id: string,
+  flags: ImproveFlags,
+  signal: AbortSignal,
+): Promise<void> {
+  const { agent, model, unsandboxed } = flags;
+  printNote(`Asking the model for cases that test ${id}…`);
+  const draft = await runtime.verifier.draft(id, { agent, model, unsandboxed, signal });
+  await requireConsent(flags, draft.preview, `Save ${plural(draft.cases.length, "case")}?`);
+  await draft.apply();
+}
