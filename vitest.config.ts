@@ -1,7 +1,8 @@
 import { defaultExclude, defineConfig } from "vitest/config";
 
 const TESTS = "**/*.test.{ts,tsx}";
-const PAGE = `apps/companion/page/${TESTS}`;
+// These start a browser and close it, or ask which modules their process has loaded.
+const ISOLATED = [`apps/companion/page/${TESTS}`, "packages/*/src/**/embedded.test.ts"];
 
 export default defineConfig({
   // Tests import sibling packages from source, so only those that drive a binary need a build.
@@ -12,14 +13,13 @@ export default defineConfig({
       {
         extends: true,
         test: {
-          name: "code",
+          name: "shared",
           include: [`{packages,apps,scripts}/${TESTS}`],
-          exclude: [...defaultExclude, PAGE],
+          exclude: [...defaultExclude, ...ISOLATED],
           isolate: false,
         },
       },
-      // Each of these files starts a browser and closes it.
-      { extends: true, test: { name: "page", include: [PAGE] } },
+      { extends: true, test: { name: "isolated", include: ISOLATED } },
     ],
     setupFiles: ["scripts/testkit/setup.mjs"],
     testTimeout: 120_000,

@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
-import type { Scope, SkillStatus, VersionDetails } from "@metier/skills";
+import { contentDigest, type Scope, type SkillStatus, type VersionDetails } from "@metier/skills";
 import { writeJournalled } from "@metier/store";
 import { appendVersions, type Draft, manifestOf } from "@metier/versioning";
 import { openEvidence } from "../evidence/folder.ts";
 import type { Folders } from "../folders/folders.ts";
-import { locationOf, realPath } from "../folders/places.ts";
+import { realPath } from "../folders/places.ts";
 import { differing } from "../history/diff.ts";
 import { isSameEntry } from "../history/lock-file.ts";
 import { detailsOf, readState, type SkillState, snapshotOf } from "../history/state.ts";
@@ -106,9 +106,9 @@ async function writeAndRecord(
   const [key] = keys;
   if (key === undefined) return [];
   const changeId = randomUUID();
-  const checkout = intents.find(({ state }) => state.checkout)?.state.checkout;
+  const folderId = intents.find(({ state }) => state.folderId)?.state.folderId;
   const evidence = openEvidence(context);
-  const isShared = ({ skill }: Intent) => evidence.placeOf(locationOf(skill)) !== undefined;
+  const isShared = ({ skill }: Intent) => evidence.fileFor(skill) !== undefined;
   const writes = [
     ...intents.flatMap((intent) => evidenceWrites(context, intent)),
     ...(intents.some(isShared) ? await earlierTrialWrites(context, history, keys) : []),
@@ -123,11 +123,11 @@ async function writeAndRecord(
   );
   const drafts = intents.map((intent) => {
     const head = snapshots.find(({ key }) => key === intent.state.key) ?? intent.state.versions.at(-1);
-    const shared = (isShared(intent) && !intent.removed) || undefined;
-    return draftOf(intent, change, { change: changeId, shared }, head?.version ?? null);
+    const evidenceAt = isShared(intent) && !intent.removed ? contentDigest(intent.files) : undefined;
+    return draftOf(intent, change, { change: changeId, evidenceAt }, head?.version ?? null);
   });
   const folder = context.storage.journalFolder(changeId);
-  const project = checkout ? { path: context.projectRoot, folder: checkout } : undefined;
+  const project = folderId ? { path: context.projectRoot, folder: folderId } : undefined;
   return writeJournalled({ folder, receipt: { key, change: changeId, project }, writes }, () =>
     appendVersions(storage, drafts),
   );
@@ -136,7 +136,7 @@ async function writeAndRecord(
 function draftOf(
   intent: Intent,
   { action, author }: Change,
-  marks: Pick<VersionDetails, "change" | "shared">,
+  marks: Pick<VersionDetails, "change" | "evidenceAt">,
   parent: number | null,
 ): Draft<VersionDetails> {
   const { state, skill, removed, status, lock } = intent;
@@ -147,7 +147,8 @@ function draftOf(
     ...intent.details,
     ...marks,
     action,
-    checkout: state.checkout,
+    folderId: state.folderId,
+    branch: state.branch,
     lock,
     unlinked,
   };

@@ -1,21 +1,21 @@
 import { existsSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { MetierError } from "@metier/core";
 import { contentDigest, maskData } from "@metier/skills";
 import type { FileWrite } from "@metier/store";
-import { openEvidence, problemOf } from "../evidence/folder.ts";
+import { isOrphan, openEvidence, problemOf } from "../evidence/folder.ts";
 import {
   type Evidence,
   formatEvidence,
+  listedStatus,
   NO_EVIDENCE,
   type RecordedVerdict,
   withContent,
   withVerdict,
 } from "../evidence/format.ts";
 import type { Folders } from "../folders/folders.ts";
-import { locationOf } from "../folders/places.ts";
-import { promotedContents } from "../history/standing.ts";
 import { placeAt, readState, type SkillState } from "../history/state.ts";
+import { promotedContents } from "../history/status-rules.ts";
 import type { History } from "../storage/history.ts";
 import type { Intent } from "./intent.ts";
 
@@ -25,11 +25,17 @@ export function evidenceWrites(
   { state, files, removed, status, verdict }: Intent,
 ): FileWrite[] {
   if (removed) return writesOf(folders, state, null);
-  return writesOf(folders, state, withContent(evidenceOf(state, verdict), contentDigest(files), status));
+  const writes = writesOf(
+    folders,
+    state,
+    withContent(evidenceOf(state, verdict), contentDigest(files), status),
+  );
+  // What a person makes of a half-written trial is a trial still.
+  return writes.map((write) => ({ ...write, staysWithEdits: status === "trial" }));
 }
 
-/** What a skill's evidence file needs to say how the skill stands now, and to hold one more verdict. */
-export function standingWrites(folders: Folders, state: SkillState, verdict?: RecordedVerdict): FileWrite[] {
+/** What a skill's evidence file needs to give the status of what is on disk, and to hold one more verdict. */
+export function statusWrites(folders: Folders, state: SkillState, verdict?: RecordedVerdict): FileWrite[] {
   return writesOf(folders, state, evidenceOf(state, verdict));
 }
 
@@ -42,12 +48,13 @@ export async function earlierTrialWrites(
   const evidence = openEvidence(folders);
   const writes: FileWrite[] = [];
   for (const [location, versions] of await history.scan()) {
-    const head = versions.findLast(({ details }) => !details.shared);
+    const head = versions.findLast(({ details }) => !details.evidenceAt);
     if (head?.status !== "trial" || head.details.removed || changing.includes(head.key)) continue;
-    if (!evidence.placeOf(location) || evidence.find(location)) continue;
-    const state = await readState(folders, history, placeAt(location, head));
+    const skill = placeAt(location, head);
+    if (!evidence.fileFor(skill) || evidence.find(skill)) continue;
+    const state = await readState(folders, history, skill);
     if (state.present && state.status === "trial" && !state.evidence)
-      writes.push(...standingWrites(folders, state));
+      writes.push(...statusWrites(folders, state));
   }
   return writes;
 }
@@ -58,7 +65,7 @@ function evidenceOf(state: SkillState, verdict: RecordedVerdict | undefined): Ev
   const [baseline] = state.evidence || state.status === "promoted" ? [] : promotedContents(state, state);
   if (baseline) evidence = withContent(evidence, baseline, "promoted");
   // A conflict makes any content a trial for now, which is no reason to forget that it was promoted.
-  const status = evidence.contents.get(state.content) ?? state.status;
+  const status = listedStatus(evidence, state.content) ?? state.status;
   if (state.present) evidence = withContent(evidence, state.content, status);
   return verdict ? withVerdict(evidence, maskData(verdict)) : evidence;
 }
@@ -68,14 +75,14 @@ function writesOf(
   { skill, evidence: file }: SkillState,
   evidence: Evidence | null,
 ): FileWrite[] {
-  const place = openEvidence(folders).placeOf(locationOf(skill));
+  const place = openEvidence(folders).fileFor(skill);
   if (!place) return [];
   const problem = file && file.fault !== "conflict" && problemOf(file);
   if (problem) throw new MetierError(problem.code, `${problem.path}: ${problem.message}`);
-  const hasMoved = file && file.path !== place.path && !existsSync(join(folders.projectRoot, file.skill));
+  const hasMoved = file && file.path !== place.path && isOrphan(folders, file);
   const leftBehind = hasMoved ? [{ path: file.path, content: null }] : [];
   const before = existsSync(place.path) ? readFileSync(place.path, "utf8").replaceAll("\r\n", "\n") : null;
-  const text = evidence && formatEvidence({ ...evidence, skill: place.skill });
+  const text = evidence && formatEvidence({ ...evidence, skill: place.skill, id: skill.id });
   if (text === before) return leftBehind;
   const content = text === null ? null : { bytes: Buffer.from(text), executable: false };
   return [...leftBehind, { path: place.path, content, pruneTo: content ? undefined : dirname(place.path) }];

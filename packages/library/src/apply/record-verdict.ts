@@ -3,10 +3,10 @@ import { MetierError } from "@metier/core";
 import { writeJournalled } from "@metier/store";
 import { openEvidence, problemOf } from "../evidence/folder.ts";
 import type { RecordedVerdict } from "../evidence/format.ts";
-import { locationOf, type SkillPlace } from "../folders/places.ts";
+import type { SkillPlace } from "../folders/places.ts";
 import { readState } from "../history/state.ts";
 import type { StorageContext } from "../storage/storage.ts";
-import { standingWrites } from "./evidence-writes.ts";
+import { statusWrites } from "./evidence-writes.ts";
 
 /** Adds a verdict to a skill's evidence file, and resolves to that file's path. It changes no status. */
 export async function recordVerdict(
@@ -14,7 +14,7 @@ export async function recordVerdict(
   skill: SkillPlace,
   verdict: RecordedVerdict,
 ): Promise<string> {
-  const place = openEvidence(context).placeOf(locationOf(skill));
+  const place = openEvidence(context).fileFor(skill);
   if (!place)
     throw new MetierError(
       "not-shared",
@@ -25,7 +25,7 @@ export async function recordVerdict(
     const problem = state.evidence && problemOf(state.evidence);
     if (problem) throw new MetierError(problem.code, `${problem.path}: ${problem.message}`);
     const receipt = { key: state.key, change: randomUUID() };
-    const writes = standingWrites(context, state, verdict);
+    const writes = statusWrites(context, state, verdict);
     await writeJournalled(
       { folder: context.storage.journalFolder(receipt.change), receipt, writes },
       async () => {},

@@ -9,12 +9,12 @@ import type { StorageContext } from "../storage/storage.ts";
 export interface PlanContext extends StorageContext {
   /** Whether the user trusts the project, so that its lock file and its links count. */
   readonly trusted: boolean;
+  /** For git. */
+  readonly env: Environment;
 }
 
 /** The dependencies of planning a change, given a skill's id. */
 export interface ChangeContext extends PlanContext {
-  /** For git. */
-  readonly env: Environment;
   read(): Promise<LibraryView>;
   /** Where a new skill of this id would be written. */
   writtenPlace(id: string, scope: OwnScope): SkillPlace;

@@ -139,14 +139,15 @@ test("kills leave the old or the new skill and evidence file whole at the next s
   expect(Math.min(...torn)).toBeGreaterThan(0);
 });
 
-test("recovery keeps what a person wrote after the kill", async () => {
+test("recovery keeps what a person wrote after the kill, as a trial", async () => {
   const user = setUp();
   await work(user, { action: "write", texts: ["a", "b"] });
   const { calls } = await work(user, { action: "write", texts: ["a"] });
+  await user.promote();
   await work(user, { action: "write", texts: ["b"], dieAt: calls - 4 });
   expect(existsSync(join(user.home, ".metier/journal/journal.json"))).toBe(true);
   writeFiles(user.project, { ".metier/skills/notes/shared/0.md": "mine" });
-  await user.context.read();
+  expect(await user.isTrial()).toBe(true);
   expect(treeAt(join(user.project, ".metier/skills/notes/shared"))).toEqual({
     "0.md": "mine",
     "1.md": "a",

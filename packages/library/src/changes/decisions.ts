@@ -16,8 +16,8 @@ import { acceptances } from "../history/acceptance.ts";
 import { baselineIn, withBaseline } from "../history/baseline.ts";
 import { differing } from "../history/diff.ts";
 import { readPins } from "../history/pins.ts";
-import { promotedContents } from "../history/standing.ts";
 import { inspectSkill, placeAt, readVersion, type SkillState, statusFor } from "../history/state.ts";
+import { promotedContents } from "../history/status-rules.ts";
 import type { ChangeContext, PlanContext } from "./context.ts";
 import { goneSkills } from "./find.ts";
 import { loadNotes } from "./load-notes.ts";
@@ -140,7 +140,7 @@ function revertTarget(state: SkillState): SkillVersion | "absence" {
   if (promotedContents(state, state).length > 0)
     throw new MetierError(
       "nothing-to-revert",
-      `The promoted text of ${skill.id} is neither in this machine's history nor in this clone's commits. In a shallow clone, run \`git fetch --unshallow\`. To take the skill away, use \`metier skill remove ${skill.id}\`.`,
+      `The promoted text of ${skill.id} is neither in this machine's history nor in this clone's commits. It may never have been committed; in a shallow clone, run \`git fetch --unshallow\`. To take the skill away, use \`metier skill remove ${skill.id}\`.`,
     );
   if (present && status === "trial") return "absence";
   throw nothingToRevert(state);

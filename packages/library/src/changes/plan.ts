@@ -7,6 +7,7 @@ import { scanFiles } from "../gate/scan.ts";
 import { acceptances } from "../history/acceptance.ts";
 import { diffTrees } from "../history/diff.ts";
 import type { PlanContext } from "./context.ts";
+import { ignoredEvidenceNotes } from "./ignored-evidence.ts";
 import { blockedMessage, previewOf } from "./preview.ts";
 import type { ChangePlan, ChangeRequest, PlannedSkill, Proposal } from "./types.ts";
 
@@ -36,8 +37,9 @@ export async function planIntents(
   const intended = gated.map(({ approved }) => approved);
   const blocked = skills.find((skill) => skill.blocked);
   if (!blocked) for (const intent of intended) await requireWritable(context, intent);
+  const notes = [...(proposal.notes ?? []), ...(await ignoredEvidenceNotes(context, intents))];
   return {
-    preview: previewOf(context, proposal, gated),
+    preview: previewOf(context, { ...proposal, notes }, gated),
     skills,
     findings: skills.flatMap(({ findings }) => findings),
     blocked: blocked !== undefined,

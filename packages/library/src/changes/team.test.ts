@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { openDatabase } from "@metier/store";
 import { scratchFolder, skillText, treeAt, writeFiles } from "@metier/testkit";
@@ -54,6 +54,70 @@ test("revert takes no experiment from a worktree", async () => {
   await tree.load();
   await main.revert();
   expect([main.body(), await main.isTrial(), await tree.isTrial()]).toEqual(["First.", false, false]);
+});
+
+test("revert takes no experiment from another branch, but a new branch goes back to where it began", async () => {
+  const { main } = setUpTeam();
+  await main.load();
+  main.git("switch", "--create", "idea");
+  main.edit("Experiment.");
+  await main.load();
+  main.commit();
+  expect((await main.changes.diff("notes")).files[0].patch).toContain("-First.");
+  main.git("switch", "-");
+  await expect(main.revert()).rejects.toMatchObject({ code: "nothing-to-revert" });
+});
+
+test("an edit of a reverted trial that git brought back is a trial", async () => {
+  const { main } = setUpTeam();
+  await main.write("Trial.");
+  main.commit();
+  await main.revert();
+  main.commit();
+  main.git("checkout", "HEAD~1", "--", ".metier/skills");
+  await main.load();
+  main.edit("Trial, mended.");
+  expect(await main.isTrial()).toBe(true);
+});
+
+test("text that git merged from a trial and a promotion is a trial, in whichever order both lines are kept", async () => {
+  const { main, clone } = setUpTeam({});
+  const body = (first, last) => [first, ..."abcdef", last].join("\n\n");
+  await main.write(body("First.", "Last."));
+  await main.promote();
+  main.commit();
+  const theirs = clone();
+  await theirs.write(body("First.", "Unreviewed."));
+  await main.write(body("Reviewed.", "Last."));
+  await main.promote();
+  for (const each of [main, theirs]) each.commit();
+  expect(() => theirs.git("pull", "--no-rebase")).toThrow();
+  const [file] = theirs.evidenceFiles();
+  writeFileSync(
+    file,
+    readFileSync(file, "utf8")
+      .replace(/^[<>]{7}.*\n/gm, "")
+      .replace(/\n={7}/, ","),
+  );
+  expect([theirs.body(), (await theirs.context.read()).registry.diagnostics]).toEqual(["Unreviewed.", []]);
+  expect(await theirs.isTrial()).toBe(true);
+});
+
+test("a plan says when git would share a trial without its evidence", async () => {
+  const { main } = setUpTeam();
+  const notes = async () => JSON.stringify((await main.planInstall("one")).preview);
+  expect(await notes()).not.toContain("Git ignores");
+  writeFiles(main.root, { ".gitignore": ".metier/\n" });
+  expect(await notes()).toContain("Git ignores .metier/evidence");
+});
+
+test("a block that was accepted in one folder is not in another that shares its history", async () => {
+  const { main, worktree } = setUpTeam();
+  const files = { "SKILL.md": skillText("notes", "For notes.", OVERRIDE) };
+  const { digest } = await main.changes.planEdit("notes", { files });
+  await (await main.changes.planEdit("notes", { files, accept: [digest] })).apply();
+  main.commit();
+  expect([await main.isTrial(), await worktree().isTrial()]).toEqual([false, undefined]);
 });
 
 test("a fresh clone finds the promoted text and its pin in git; a shallow one says what it lacks", async () => {
@@ -129,7 +193,9 @@ test("a trial that history alone knows stays one, and reaches its file with the 
   await main.write("Trial.");
   rmSync(join(main.root, ".metier/evidence"), { recursive: true });
   const database = await openDatabase(join(user.home, ".metier/metier.db"));
-  database.exec("UPDATE versions SET details = json_remove(details, '$.shared', '$.checkout')");
+  database.exec(
+    "UPDATE versions SET details = json_remove(details, '$.evidenceAt', '$.folderId', '$.branch')",
+  );
   database.close();
   main.edit("Trial, mended.");
   await main.write("Other.", { name: "other" });
@@ -140,18 +206,20 @@ test("a trial that history alone knows stays one, and reaches its file with the 
   expect(theirs.body()).toBe("First.");
 });
 
-test("a trial that is moved to another skills folder takes its evidence along", async () => {
+test("a trial that is moved, renamed and edited takes its evidence along", async () => {
   const { main, clone } = setUpTeam({});
   await main.write("One.");
   main.commit();
   mkdirSync(join(main.root, ".claude"));
   main.git("mv", ".metier/skills", ".claude/skills");
+  main.git("mv", ".claude/skills/notes", ".claude/skills/memo");
+  appendFileSync(join(main.root, ".claude/skills/memo/SKILL.md"), "Mended.");
   main.commit();
   const theirs = clone();
   expect(await theirs.isTrial()).toBe(true);
   await theirs.promote();
   expect(theirs.evidenceFiles().map((path) => JSON.parse(readFileSync(path, "utf8")).skill)).toEqual([
-    ".claude/skills/notes",
+    ".claude/skills/memo",
   ]);
 });
 

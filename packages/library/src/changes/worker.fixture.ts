@@ -66,6 +66,8 @@ async function planned(text: string): Promise<() => Promise<unknown>> {
 
 let calls = 0;
 function countCalls(): void {
+  // Node takes the functions for recursive removal at its first use. Taken now, their calls stay out of the count.
+  fs.rmSync("nothing", { recursive: true, force: true });
   for (const name of CHANGING) {
     const original = fs[name];
     Reflect.set(fs, name, (...args: unknown[]) => {

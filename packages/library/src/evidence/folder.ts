@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { lstatSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join, relative, sep } from "node:path";
 import { contentDigest, type Diagnostic, isWithin, readSkillFiles } from "@metier/skills";
 import type { Folders } from "../folders/folders.ts";
@@ -7,10 +7,10 @@ import { locationOf, realPath, type SkillPlace, userFolders } from "../folders/p
 import { type Evidence, NO_EVIDENCE, parseEvidence, type RecordedVerdict } from "./format.ts";
 
 const MAX_BYTES = 1024 * 1024;
-const FILE_NAME = /^(.*)\.[\da-f]{8}\.json$/s;
+const MAX_NAME = 48;
 const FAULTS = {
   conflict:
-    "has a merge conflict, so its skill counts as a trial. Resolve it, or promote or revert the skill, which writes the file anew.",
+    "has a merge conflict, so its skill counts as a trial. Leave the file as it is, and promote or revert the skill: that writes it anew, with the records of both sides.",
   newer:
     "was written by a newer Metier, so its skill counts as a trial, and cannot be changed. Update Metier.",
   unreadable:
@@ -22,12 +22,12 @@ export interface EvidenceFile extends Evidence {
   path: string;
 }
 
-/** A project's `.metier/evidence` at one moment. A skill is given by its location. */
+/** A project's `.metier/evidence` at one moment. */
 export interface EvidenceFolder {
-  /** The skill's file, whether or not there is one. Undefined for a skill that is not the project's to share. */
-  placeOf(location: string): { path: string; skill: string } | undefined;
-  /** The skill's own file. A skill that was moved or copied has that of its namesake, if that lists its content. */
-  find(location: string, content?: () => string): EvidenceFile | undefined;
+  /** Where a skill's file is or would be, and the skill's path in it. Undefined for a skill outside the project. */
+  fileFor(skill: SkillPlace): { path: string; skill: string } | undefined;
+  /** The skill's own file. Given the `content` of a skill that has none, the file of the one it was moved or copied from. */
+  find(skill: SkillPlace, content?: () => string): EvidenceFile | undefined;
   /** The files that cannot be believed. */
   problems(): Diagnostic[];
 }
@@ -37,54 +37,52 @@ export function openEvidence(folders: Folders): EvidenceFolder {
   const folder = realPath(join(projectRoot, ".metier", "evidence"));
   // A host with storage of its own writes no state into a project, and what a link leads out to is in no commit.
   const isShared = home !== undefined && isWithin(folder, projectRoot);
-  const names =
-    isShared && statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder) : [];
-  const bySkillName = new Map<string, string[]>();
-  for (const name of names) {
-    const skillName = FILE_NAME.exec(name.normalize())?.[1];
-    if (skillName) bySkillName.set(skillName, [...(bySkillName.get(skillName) ?? []), join(folder, name)]);
-  }
+  const hasFiles = isShared && statSync(folder, { throwIfNoEntry: false })?.isDirectory();
+  const names = hasFiles ? readdirSync(folder).filter((name) => name.endsWith(".json")) : [];
+  const paths = new Map(names.map((name) => [name.normalize(), join(folder, name)]));
   const files = new Map<string, EvidenceFile>();
   const read = (path: string): EvidenceFile => {
     const file = files.get(path) ?? { ...readEvidence(path), path };
     files.set(path, file);
     return file;
   };
+  let all: EvidenceFile[] | undefined;
+  const readAll = () => (all ??= [...paths.values()].map(read));
   const usersOwn = userFolders(folders);
 
-  const placeOf: EvidenceFolder["placeOf"] = (location) => {
+  const fileFor: EvidenceFolder["fileFor"] = (place) => {
+    const location = locationOf(place);
     if (!isShared || !isWithin(location, projectRoot) || usersOwn.some((own) => isWithin(location, own)))
       return undefined;
     const skill = relative(projectRoot, location).replaceAll(sep, "/").normalize() || ".";
+    const name = skill === "." ? "root" : [...basename(skill)].slice(0, MAX_NAME).join("");
     const hash = createHash("sha256").update(skill).digest("hex").slice(0, 8);
-    return { skill, path: join(folder, `${nameAt(location)}.${hash}.json`) };
+    return { skill, path: join(folder, `${name}.${hash}.json`) };
   };
-  // The project's own folder has another name in each clone.
-  const nameAt = (location: string) =>
-    location === projectRoot ? "root" : [...basename(location).normalize()].slice(0, 48).join("");
 
   return {
-    placeOf,
-    find(location, content) {
-      const namesakes = bySkillName.size > 0 ? bySkillName.get(nameAt(location)) : undefined;
-      const place = namesakes && placeOf(location);
-      if (!place) return undefined;
-      const own = namesakes.find((path) => path.normalize() === place.path.normalize());
+    fileFor,
+    find(skill, content) {
+      const place = paths.size > 0 ? fileFor(skill) : undefined;
+      const own = place && paths.get(basename(place.path));
       if (own) return read(own);
-      const digest = content?.();
-      return digest ? namesakes.map(read).find(({ contents }) => contents.has(digest)) : undefined;
+      const namesakes = place && content ? readAll().filter(({ id }) => id === skill.id) : [];
+      return namesakes.find((file) => isOrphan(folders, file) || file.contents.has(content?.() ?? ""));
     },
-    problems: () => [...bySkillName.values()].flat().flatMap((path) => problemOf(read(path)) ?? []),
+    problems: () => readAll().flatMap((file) => problemOf(file) ?? []),
   };
+}
+
+/** Whether nothing is left where the file says that its skill is. */
+export function isOrphan({ projectRoot }: Folders, { skill }: Evidence): boolean {
+  return !existsSync(join(projectRoot, skill));
 }
 
 export function recordedVerdicts(
   folders: Folders,
   skill: SkillPlace,
 ): { path?: string; verdicts: RecordedVerdict[]; problem?: string } {
-  const file = openEvidence(folders).find(locationOf(skill), () =>
-    contentDigest(readSkillFiles(skill).files),
-  );
+  const file = openEvidence(folders).find(skill, () => contentDigest(readSkillFiles(skill).files));
   const problem = file && problemOf(file);
   if (problem) return { path: problem.path, verdicts: [], problem: `${problem.path}: ${problem.message}` };
   return { path: file?.path, verdicts: [...(file?.verdicts ?? [])] };
@@ -102,12 +100,12 @@ export function problemOf({ path, fault }: EvidenceFile): Diagnostic | undefined
 }
 
 function readEvidence(path: string): Evidence {
+  const unreadable: Evidence = { ...NO_EVIDENCE, fault: "unreadable" };
   try {
     const stats = lstatSync(path);
-    if (stats.isFile() && stats.size <= MAX_BYTES)
-      return parseEvidence(new TextDecoder().decode(readFileSync(path)));
+    const isFit = stats.isFile() && stats.size <= MAX_BYTES;
+    return isFit ? parseEvidence(new TextDecoder().decode(readFileSync(path))) : unreadable;
   } catch {
-    // It is as good as any other file that cannot be read.
+    return unreadable;
   }
-  return { ...NO_EVIDENCE, fault: "unreadable" };
 }

@@ -22,26 +22,31 @@ export interface RecordedVerdict {
   [field: string]: unknown;
 }
 
+/** A `dropped` trial was reverted or replaced. Unlike an open one, it says nothing of a content that is not listed. */
+type ListedStatus = SkillStatus | "dropped";
+
 /** What a project's repository says of one skill. */
 export interface Evidence {
   /** Where the skill is, from the project's root. */
   skill: string;
+  /** By which the skill is known again if it is moved. */
+  id: string;
   /** By content digest, in the order in which they were last current. */
-  contents: ReadonlyMap<string, SkillStatus>;
+  contents: ReadonlyMap<string, ListedStatus>;
   /** The oldest first. */
   verdicts: readonly RecordedVerdict[];
   /** Why the file cannot be believed. Of a conflict, the fields above hold what both sides had. */
   fault?: "conflict" | "newer" | "unreadable";
 }
 
-export const NO_EVIDENCE: Evidence = { skill: "", contents: new Map(), verdicts: [] };
+export const NO_EVIDENCE: Evidence = { skill: "", id: "", contents: new Map(), verdicts: [] };
 
 export function parseEvidence(text: string): Evidence {
   if (!/^<{7}/m.test(text)) return parseSide(text);
   const [ours, theirs] = [parseSide(sideOf(text, "ours")), parseSide(sideOf(text, "theirs"))];
   if (ours.fault === "newer" || theirs.fault === "newer") return { ...NO_EVIDENCE, fault: "newer" };
   const disputed = [...ours.contents].filter(
-    ([content, status]) => status === "trial" && theirs.contents.has(content),
+    ([content, status]) => status !== "promoted" && theirs.contents.has(content),
   );
   return {
     ...theirs.verdicts.reduce(withVerdict, ours),
@@ -51,21 +56,35 @@ export function parseEvidence(text: string): Evidence {
 }
 
 /** A content or a verdict takes one line, so that a diff reads as a list of decisions. */
-export function formatEvidence({ skill, contents, verdicts }: Evidence): string {
+export function formatEvidence({ skill, id, contents, verdicts }: Evidence): string {
   const lines = (items: string[]) => (items.length > 0 ? `\n    ${items.join(",\n    ")}\n  ` : "");
   const statuses = [...contents].map(([content, status]) => `${JSON.stringify(content)}: "${status}"`);
   return `{
   "version": ${FORMAT},
   "skill": ${JSON.stringify(skill)},
+  "id": ${JSON.stringify(id)},
   "contents": {${lines(statuses)}},
   "verdicts": [${lines(verdicts.map((verdict) => JSON.stringify(withSortedKeys(verdict))))}]
 }
 `;
 }
 
-/** The evidence with this content as the current one. The last promoted content is never the one to make room. */
+/** The status that the file gives this content, if it lists it. */
+export function listedStatus(evidence: Evidence | undefined, content: string): SkillStatus | undefined {
+  const status = evidence?.contents.get(content);
+  return status === "dropped" ? "trial" : status;
+}
+
+/** The content that was current when the file was last written. */
+export function currentContent(evidence: Evidence): string | undefined {
+  return [...evidence.contents.keys()].at(-1);
+}
+
+/** The evidence with this content as the current one. A full list loses its oldest, but keeps the last promoted one. */
 export function withContent(evidence: Evidence, content: string, status: SkillStatus): Evidence {
-  const contents = [...evidence.contents].filter(([each]) => each !== content);
+  const contents = [...evidence.contents]
+    .filter(([each]) => each !== content)
+    .map(([each, was]): [string, ListedStatus] => [each, was === "trial" ? "dropped" : was]);
   const baseline = contents.findLast(([, each]) => each === "promoted");
   const kept = contents.filter(
     (entry, index) => entry === baseline || contents.length - index < MAX_CONTENTS - 1,
@@ -97,8 +116,8 @@ function parseSide(text: string): Evidence {
   try {
     const json = JSON.parse(text);
     if (json.version > FORMAT) return { ...NO_EVIDENCE, fault: "newer" };
-    const { skill, contents, verdicts } = schemaOnce().parse(json);
-    return { skill, contents: new Map(Object.entries(contents)), verdicts };
+    const { skill, id, contents, verdicts } = schemaOnce().parse(json);
+    return { skill, id, contents: new Map(Object.entries(contents)), verdicts };
   } catch {
     return { ...NO_EVIDENCE, fault: "unreadable" };
   }
@@ -120,7 +139,8 @@ function buildSchema() {
   return z.object({
     version: z.literal(FORMAT),
     skill: text,
-    contents: z.record(text, z.enum(["trial", "promoted"])),
+    id: text,
+    contents: z.record(text, z.enum(["trial", "promoted", "dropped"])),
     verdicts: z.array(verdict),
   });
 }

@@ -27,6 +27,15 @@ export function originOf(root: string): string | null {
     .toLowerCase();
 }
 
+/** The branch that is checked out at `root`, or the commit if none is. */
+export function branchOf(root: string): string | undefined {
+  return (
+    textAt(join(gitFolders(root).own, "HEAD"))
+      .trim()
+      .replace("ref: refs/heads/", "") || undefined
+  );
+}
+
 function repositoryAt(path: string): string {
   return realPath(basename(path) === ".git" ? dirname(path) : path);
 }

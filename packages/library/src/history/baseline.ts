@@ -3,10 +3,11 @@ import { appendVersions, type TreeFile } from "@metier/versioning";
 import { openEvidence } from "../evidence/folder.ts";
 import type { Environment } from "../folders/folders.ts";
 import { folderIdOf } from "../folders/identity.ts";
-import { locationOf, type SkillPlace } from "../folders/places.ts";
+import type { SkillPlace } from "../folders/places.ts";
+import { branchOf } from "../git/repository.ts";
 import type { StorageContext } from "../storage/storage.ts";
-import { promotedContents, statusOf } from "./standing.ts";
 import { inspectSkill, readState, readVersion, type SkillState, snapshotOf } from "./state.ts";
+import { promotedContents, statusOf } from "./status-rules.ts";
 
 type Context = StorageContext & { readonly env: Environment };
 
@@ -43,8 +44,7 @@ export async function baselineOf(
   context: Context,
   skill: SkillPlace,
 ): Promise<{ version: number; digest: string; files: TreeFile[] } | undefined> {
-  if (!(await context.storage.readHistory()) && !openEvidence(context).find(locationOf(skill)))
-    return undefined;
+  if (!(await context.storage.readHistory()) && !openEvidence(context).find(skill)) return undefined;
   const baseline = baselineIn(await withBaseline(context, await inspectSkill(context, skill)));
   if (!baseline) return undefined;
   const manifest = baseline.manifest.filter((entry) => !isEval(entry));
@@ -61,8 +61,9 @@ export async function baselineDigestOf(
   const history = await context.storage.readHistory();
   const known = {
     versions: (await history?.read(history.keyOf(skill))) ?? [],
-    evidence: openEvidence(context).find(locationOf(skill), () => content),
-    checkout: folderIdOf(context),
+    evidence: openEvidence(context).find(skill, () => content),
+    folderId: folderIdOf(context),
+    branch: branchOf(context.projectRoot),
   };
   return promotedContents(known, { content, status: statusOf(known, () => content) })[0];
 }

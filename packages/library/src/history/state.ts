@@ -14,14 +14,16 @@ import {
 } from "@metier/skills";
 import { type Draft, isSameTree, manifestOf, readTree, type TreeFile } from "@metier/versioning";
 import { type EvidenceFile, openEvidence } from "../evidence/folder.ts";
+import { currentContent, listedStatus } from "../evidence/format.ts";
 import type { Folders } from "../folders/folders.ts";
 import { folderIdOf } from "../folders/identity.ts";
-import { locationOf, type SkillPlace } from "../folders/places.ts";
+import type { SkillPlace } from "../folders/places.ts";
+import { branchOf } from "../git/repository.ts";
 import type { History } from "../storage/history.ts";
 import type { StorageContext } from "../storage/storage.ts";
 import { isSameEntry } from "./lock-file.ts";
 import { pinAt } from "./pins.ts";
-import { statusOf } from "./standing.ts";
+import { statusOf } from "./status-rules.ts";
 
 /** A place as the disk, history, the lock file and the evidence file had it at one moment. */
 export interface SkillState {
@@ -39,8 +41,9 @@ export interface SkillState {
   versions: SkillVersion[];
   lock?: LockEntry;
   evidence?: EvidenceFile;
-  /** The id of the project's folder, for a skill that can have an evidence file. */
-  checkout?: string;
+  /** The project's folder and branch, for a skill in it. */
+  folderId?: string;
+  branch?: string;
 }
 
 /** A skill as it is now, never in the middle of a change. It records nothing, and throws where no history is kept. */
@@ -73,11 +76,14 @@ export async function readState(folders: Folders, history: History, skill: Skill
   const key = history.keyOf(place);
   const versions = await history.read(key);
   const content = contentDigest(files);
-  const [location, evidenceFolder] = [locationOf(place), openEvidence(folders)];
+  const evidenceFolder = openEvidence(folders);
   const known = {
     versions,
-    evidence: evidenceFolder.find(location, found && (() => content)),
-    checkout: evidenceFolder.placeOf(location) && folderIdOf(folders),
+    evidence: evidenceFolder.find(place, found && (() => content)),
+    ...(evidenceFolder.fileFor(place) && {
+      folderId: folderIdOf(folders),
+      branch: branchOf(folders.projectRoot),
+    }),
   };
   return {
     ...known,
@@ -93,10 +99,10 @@ export async function readState(folders: Folders, history: History, skill: Skill
   };
 }
 
-/** The status that this content has at a place, if it is on disk or was ever given one. */
+/** The status with which a change would bring this content back, if it was ever given one, on any branch. */
 export function statusFor(state: SkillState, content: string): SkillStatus | undefined {
   if (state.present && content === state.content) return state.status;
-  return state.evidence?.contents.get(content) ?? knownStatus(state.versions, content);
+  return listedStatus(state.evidence, content) ?? knownStatus(state.versions, content);
 }
 
 /** The place, with its Markdown file's name in the letter case of these files. Undefined if they lack that file. */
@@ -121,14 +127,14 @@ export function placeAt(
 
 /** A new version, by the user, for the files on disk. None if they equal the latest version. */
 export function snapshotOf(state: SkillState): Draft<VersionDetails> | undefined {
-  const { skill, key, present, files, status, versions, lock, checkout } = state;
+  const { skill, key, present, files, status, versions, lock, evidence, folderId, branch } = state;
   const head = versions.at(-1);
   const isRecorded = head
     ? isSameTree(head.manifest, manifestOf(files)) && (!present || isSameEntry(head.details.lock, lock))
     : files.length === 0;
   if (isRecorded) return undefined;
-  const shared = (present && state.evidence && true) || undefined;
-  const details = { ...detailsOf(skill, files, !present), action: "edit", lock, checkout, shared } as const;
+  const where = { folderId, branch, evidenceAt: evidence && currentContent(evidence) };
+  const details = { ...detailsOf(skill, files, !present), action: "edit", lock, ...where } as const;
   return { key, parent: head?.version ?? null, author: "user", status, details, files };
 }
 

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { MetierError } from "@metier/core";
 import { type Folders, folderIdOf, isSameFolder, originOf, projectKey } from "@metier/library";
@@ -34,6 +34,10 @@ export function projectRecordFile(folders: Required<Folders>): ProjectRecordFile
   function write({ trusted, grants }: ProjectRecord): void {
     try {
       mkdirSync(records, { recursive: true, mode: 0o700 });
+      // The project that used to be at this path may have moved, and finds its record by its folder.
+      const earlier = existsSync(file) ? readRecord(file).folder : undefined;
+      if (earlier && isSameFolder(earlier, folderIdOf(folders)) === false)
+        renameSync(file, join(records, `${projectKey(earlier)}.json`));
       writeFileAtomic.sync(
         file,
         `${JSON.stringify({ version: FORMAT, root, ...identify(), trusted, grants }, null, 2)}\n`,

@@ -55,6 +55,15 @@ export function projectLedger(
   return withProjectLock(context, "project", async () => {
     const { registry } = await context.library.read();
     const { path: ledger, facts, diagnostics } = ledgerOf(context, readWholeLedger(context.projectRoot));
+    if (!options.force && !existsSync(ledger)) {
+      const message =
+        "There is no ledger, so the learned skills are left as they are. Restore it, or remove them.";
+      const isMissed = learnedFolders(context.library).length > 0;
+      return {
+        skills: [],
+        diagnostics: isMissed ? [{ code: "no-ledger", severity: "warning", path: ledger, message }] : [],
+      };
+    }
     const topics = new Set(facts.filter(({ status }) => status === "learned").map(({ topic }) => topic));
     const places = new Map<string, LearnedPlace>();
     for (const id of new Set([...[...topics].map(learnedSkillId), ...learnedFolders(context.library)]))

@@ -46,6 +46,15 @@ test("trust, grants and sessions follow a project that is renamed, and none stay
   expect((await there.runtime.sessions.resume()).id).toBe(id);
 });
 
+test("trusting a new project at the old path takes nothing from the one that moved", async () => {
+  const { user, at, moved } = await usedProject();
+  renameSync(user.project, moved);
+  replace(user.project);
+  const { config } = (await setUp({ user })).runtime;
+  await config.trust((await config.show()).trust.digest);
+  expect(await at(moved)).toEqual(KNOWN);
+});
+
 test("another repository at the path inherits nothing, and a new clone of the same one only its sessions", async () => {
   const { user, at } = await usedProject(ORIGIN);
   replace(user.project, "https://example.com/stranger/app.git");

@@ -12,7 +12,9 @@ export function projectSessions(store: SessionStore, folders: Folders): SessionS
   const identify = () => ({ folder: folderIdOf(folders), origin: originOf(projectRoot) });
 
   /** `all` is for the sessions of version 0.1, which go with the first one at their path that names its folder. */
-  function placing(all: readonly SessionHeader[]): <Header extends SessionHeader>(header: Header) => Header {
+  function projectResolver(
+    all: readonly SessionHeader[],
+  ): <Header extends SessionHeader>(header: Header) => Header {
     const here = identify();
     const latestFirst = all
       .filter(({ checkout }) => checkout)
@@ -41,11 +43,11 @@ export function projectSessions(store: SessionStore, folders: Folders): SessionS
     async read(id) {
       const [header, ...rest] = await store.read(id);
       if (header?.type !== "session") return header ? [header, ...rest] : [];
-      return [placing(header.checkout ? [] : await store.list())(header), ...rest];
+      return [projectResolver(header.checkout ? [] : await store.list())(header), ...rest];
     },
     async list() {
       const all = await store.list();
-      return all.map(placing(all));
+      return all.map(projectResolver(all));
     },
   };
 }

@@ -63,10 +63,11 @@ export interface VersionDetails extends Pick<Skill, "id" | "scope" | "shape"> {
   suppliedEvals?: string[];
   /** Where the skill's link pointed, if a removal only unlinked it. */
   unlinked?: string;
-  /** The folder that a project's skill was in, since clones and worktrees share one history. */
-  checkout?: string;
-  /** The skill had an evidence file, which says how it stands on each branch. */
-  shared?: true;
+  /** The folder and branch that a project's skill was in, since clones and worktrees share one history. */
+  folderId?: string;
+  branch?: string;
+  /** The content that was current in the skill's evidence file, if it had one. */
+  evidenceAt?: string;
 }
 
 /** One state of a skill. A removal has the status of what it removed. */

@@ -26,6 +26,14 @@ const FORMS = [
   "redis-cli -h cache -a §",
   "docker login -u bot -p § registry",
   "Cookie: §",
+  "Here is the token:\n\n§",
+  "API key:\n```\n§\n```",
+  "- name: DB_PASSWORD\n  value: §\n",
+  "STRIPE_KEY=§",
+  "secret_key_base: §",
+  "CREATE USER bob IDENTIFIED BY '§';",
+  "echo § | docker login --password-stdin",
+  "get(url, auth=('bob', '§'))",
   "https://me:§@example.com/repo.git",
   '{\\"client_secret\\": \\"§\\"}',
 ];
@@ -36,6 +44,26 @@ test.each(FORMS)("masks the value in: %s", (form) => {
 });
 
 test.each([
+  ["password: §", "swordfish"],
+  ["the password is §", "Sunshine!"],
+  ["the password is §", "1234qwer"],
+  ["password: §", "MY_PASS_2024"],
+  ["token: §", "48213907"],
+  ["DB_PASSWORD=§", "yourmom123"],
+  ["DB_PASSWORD=§", "$Xy7pw0rd"],
+  ["DB_PASSWORD=§", "Xy7(pw0rd"],
+  ["SECRET_KEY = '§'", "abc def ghi"],
+  ["ALTER ROLE bob WITH PASSWORD '§'", "swordfish"],
+  ["os.environ['API_TOKEN'] = '§'", "abcdefghij"],
+])("masks a value that does not look like a secret in: %s", (form, secret) => {
+  expect(maskCredentials(form.replace("§", () => secret))).toBe(form.replace("§", "[masked]"));
+});
+
+test.each([
+  "The CI cache key is node20-linux, and the auth service runs on k8s-prod2.",
+  "Set the primary key to user_id2, and max_token: 4096",
+  "The password is required.",
+  "PGPASSWORD=$DB_PASSWORD psql",
   "`Unexpected token: export` means that Jest met ESM.",
   "The password is in the vault, and the key is ed25519.",
   "Tokens are signed with hs256 and expire after 3600s.",
@@ -68,7 +96,7 @@ test("masks data by its fields' names too, and keeps its shape", () => {
 
 test("masking twice changes nothing more, and no line is lost", () => {
   const piece = fc.constantFrom(
-    ...FORMS.map((form) => form.replace("§", "zq81LmPx03Vb")),
+    ...FORMS.map((form) => form.replace("§", "zq81LmPx03Vb") + (form.includes("\n") ? "\n" : "")),
     "word",
     "\n",
     "key",

@@ -1,7 +1,9 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { scratchFolder } from "@metier/testkit";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { openDatabase } from "./database.ts";
 
 const STEPS = ["CREATE TABLE notes (name TEXT PRIMARY KEY, body BLOB)", "ALTER TABLE notes ADD size INTEGER"];
@@ -35,4 +37,21 @@ test("a damaged file and a closed connection give errors that name the remedy", 
   const db = await openDatabase(":memory:");
   db.close();
   expect(() => db.transaction(() => 1)).toThrow(/closed/);
+});
+
+test.each([
+  ["still has open is used as it is", "process.stdin.resume()", "wal"],
+  ["has closed leaves its write-ahead log", "db.close()", "delete"],
+])("a file that version 0.1 %s", async (_, then, mode) => {
+  const file = join(scratchFolder(), "metier.db");
+  const open =
+    'const db = new (require("libsql"))(process.argv[1]); db.exec("PRAGMA journal_mode = WAL; CREATE TABLE t (a)")';
+  const earlier = spawn(process.execPath, ["-e", `${open}; ${then}; console.log()`, file], {
+    cwd: import.meta.dirname,
+  });
+  onTestFinished(() => void earlier.kill());
+  await once(earlier.stdout, "data");
+  const database = await openDatabase(file);
+  onTestFinished(() => database.close());
+  expect(database.get("PRAGMA journal_mode")).toMatchObject({ journal_mode: mode });
 });

@@ -1,6 +1,6 @@
 import type Libsql from "libsql";
 import { connect, execWhenFree } from "./connect.ts";
-import { StoreError, toStoreError } from "./error.ts";
+import { codeOf, StoreError, toStoreError } from "./error.ts";
 
 const BUSY_TIMEOUT_MS = 30_000;
 
@@ -15,12 +15,22 @@ export async function openDatabase(file: string, { disposable = false } = {}): P
   const connection = await connect(file);
   try {
     // SQLite's own time-out does not cover a change of mode, which first openers race for.
-    await execWhenFree(connection, { sql: `PRAGMA journal_mode = ${disposable ? "WAL" : "DELETE"}`, file });
+    if (disposable) await execWhenFree(connection, { sql: "PRAGMA journal_mode = WAL", file });
+    else leaveWalMode(connection, file);
     connection.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
     return new Database(connection, file);
   } catch (error) {
     connection.close();
     throw error;
+  }
+}
+
+/** Version 0.1 set that mode, which cannot be left while it has the file open. A later start then does it. */
+function leaveWalMode(connection: Libsql.Database, file: string): void {
+  try {
+    connection.exec("PRAGMA journal_mode = DELETE");
+  } catch (error) {
+    if (!codeOf(error).startsWith("SQLITE_BUSY")) throw toStoreError(error, file);
   }
 }
 

@@ -56,11 +56,15 @@ export async function recoverJournal(
   relocate: (path: string) => string = (path) => path,
 ): Promise<void> {
   const journal = readJournal(folder);
-  if (journal && !(await isCommitted(journal.receipt)))
-    for (const [index, step] of [...journal.steps.entries()].reverse()) {
-      const path = relocate(step.path);
-      withStoreErrors(path, () => undo({ ...step, path }, join(folder, `${index}.old`)));
+  if (journal && !(await isCommitted(journal.receipt))) {
+    let isEdited = false;
+    for (const [index, saved] of [...journal.steps.entries()].reverse()) {
+      if (isEdited && saved.staysWithEdits) continue;
+      const step = { ...saved, path: relocate(saved.path) };
+      withStoreErrors(step.path, () => undo(step, join(folder, `${index}.old`)));
+      isEdited ||= step.after.kind === "file" && !isDeepStrictEqual(entryAt(step.path), step.before);
     }
+  }
   discard(folder);
 }
 

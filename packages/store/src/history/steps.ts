@@ -9,6 +9,8 @@ export interface FileWrite {
   content: { bytes: Uint8Array; executable: boolean } | { link: string } | null;
   /** On a deletion, folders that are left empty are removed too, up to and including this one. */
   pruneTo?: string;
+  /** Recovery leaves this write in place if a person has edited a file that a later write made. */
+  staysWithEdits?: boolean;
 }
 
 /** What is at a path. */
@@ -23,6 +25,7 @@ export interface Step {
   path: string;
   before: Entry;
   after: Entry;
+  staysWithEdits?: boolean;
 }
 
 const NOTHING: Entry = { kind: "nothing" };
@@ -69,7 +72,8 @@ export function planSteps(writes: readonly FileWrite[]): Step[] {
         "link",
       ]);
   }
-  return steps;
+  const staying = new Set(writes.flatMap(({ path, staysWithEdits }) => (staysWithEdits ? path : [])));
+  return steps.map((step) => (staying.has(step.path) ? { ...step, staysWithEdits: true } : step));
 }
 
 /** Deepest first. */
