@@ -30,6 +30,8 @@ function sessionContext(context: Context): SessionContext {
     get trusted() {
       return context.trusted;
     },
+    verdictOf: async (skill) =>
+      (await import("@metier/verify")).verdictForAgent({ library, verdicts: storage.verdicts }, skill),
     skillTools: [writeSkillTool(library), editSkillTool(library), installSkillTool(library)],
     grants: context.home && {
       read: () => config.state.record.grants,

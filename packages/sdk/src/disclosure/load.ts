@@ -31,6 +31,8 @@ export interface DisclosureContext {
   readonly projectRoot?: string;
   readonly warn: Warn;
   readonly countLoad?: CountLoad;
+  /** A skill's latest verdict and the failures of its working cases, as plain JSON. Without it, none can be asked for. */
+  verdictOf?(skill: Skill): Promise<object | undefined>;
 }
 
 /** Whom a skill is shown to: one session, with the library as it is for this request. */

@@ -1,27 +1,43 @@
-import { defineTool, type Message, retainedIn, type Tool, type ToolResult, toolError } from "@metier/core";
+import {
+  defineTool,
+  type Message,
+  retainedIn,
+  type Tool,
+  type ToolPlan,
+  type ToolResult,
+  toolError,
+} from "@metier/core";
 import { unknownSkill } from "@metier/library";
 import type { Skill } from "@metier/skills";
 import * as z from "zod";
-import { alreadyLoaded, RETRY_WITH_NAME, SKILL_TOOL } from "./disclosure.prompt.ts";
+import { alreadyLoaded, RETRY_WITH_NAME, SKILL_TOOL, verdictNote } from "./disclosure.prompt.ts";
 import { forkPlan, isForked, isInContext, keyOf, noteLoad, type Reader, readPage } from "./load.ts";
 
-/** Adapts the registry to `Tool`: `skill({name, page?})`. `catalog` goes into its description. */
+/** A smaller window has no room for a verdict's runs, and a model that small fills in every field that it is offered. */
+const WINDOW_FOR_VERDICTS = 16_000;
+
+const Input = z.object({
+  name: z.string().describe("The skill's name"),
+  page: z.int().min(1).optional().describe("Only for a skill that says it has more pages"),
+  verdict: z.boolean().optional().describe("Read its verdict and failed cases instead"),
+});
+
+/** Adapts the registry to `Tool`: `skill({name, page?, verdict?})`. `catalog` goes into its description. */
 export function skillTool(reader: Reader, catalog?: string): Tool {
   // Calls of one reply run together, before any of their results is in the conversation.
   const sent = new Set<string>();
+  const hasVerdicts = reader.context.verdictOf && (reader.contextWindow ?? Infinity) >= WINDOW_FOR_VERDICTS;
   return defineTool({
     name: "skill",
     description: catalog ? `${SKILL_TOOL}\n${catalog}` : SKILL_TOOL,
-    schema: z.object({
-      name: z.string().describe("The skill's name"),
-      page: z.int().min(1).optional().describe("Only for a skill that says it has more pages"),
-    }),
+    schema: hasVerdicts ? Input : Input.omit({ verdict: true }),
     // A page is bounded already, and must arrive whole.
     outputLimit: Infinity,
-    plan({ name, page }, call) {
+    plan({ name, page, verdict }: z.infer<typeof Input>, call) {
       const { messages } = call;
       const skill = reader.library.registry.resolve(name.trim().replace(/^\//, ""));
       if (!skill) return toolError(`${unknownSkill(name, reader.library.offered)} ${RETRY_WITH_NAME}`);
+      if (verdict) return verdictPlan(reader, skill);
       const refused = refusal(reader, skill, messages);
       if (refused) return refused;
       const loaded = readPage(reader, skill, {
@@ -41,6 +57,13 @@ export function skillTool(reader: Reader, catalog?: string): Tool {
       };
     },
   });
+}
+
+function verdictPlan({ context }: Reader, skill: Skill): ToolPlan {
+  return {
+    preview: { summary: `verdict of ${skill.id}` },
+    run: async () => ({ content: verdictNote(skill.id, await context.verdictOf?.(skill)) }),
+  };
 }
 
 function refusal({ library }: Reader, skill: Skill, messages: readonly Message[]): ToolResult | undefined {

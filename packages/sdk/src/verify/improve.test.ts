@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { scratchFolder, skillText, writeFiles } from "@metier/testkit";
 import { expect, it } from "vitest";
-import { calling } from "../runtime.fixture.ts";
+import { calling, say } from "../runtime.fixture.ts";
 import { evalsText, FOLDER, obedient, setUpVerifier, skillFiles } from "./verify.fixture.ts";
 
 const isEditor = ({ system }) => system.startsWith("You edit a skill");
@@ -72,4 +72,24 @@ it("leaves an installed skill as locally edited, so that an update does not over
   expect(JSON.stringify(update.skipped)).toMatch(/edit/);
   expect(await runtime.installer.installed()).toMatchObject([{ id: "notes", state: "edited" }]);
   expect(readFileSync(join(user.project, ".agents/skills/notes/SKILL.md"), "utf8")).toContain("Say GOOD.");
+});
+
+it("lets the agent read a verdict, with the failures of the working cases alone", async () => {
+  const { verifier, runtime } = await setUpVerifier({
+    project: skillFiles("Say BAD.", evalsText(8)),
+    script(request) {
+      if (request.messages[0].content !== "Why?") return mending(request);
+      return request.messages.length === 1 ? calling(["skill", { name: "notes", verdict: true }]) : "I see.";
+    },
+  });
+  const ask = async () => (await say(await runtime.sessions.create(), "Why?")).results[0];
+  expect(await ask()).toContain("no verdict yet");
+
+  await verifier.verify("notes");
+  const { recommendation, failedRuns, casesHeldOut } = JSON.parse((await ask()).split("\n")[0]);
+  const { working } = await verifier.improve("notes");
+  expect([recommendation, casesHeldOut]).toEqual(["review", 4]);
+  expect(failedRuns).toMatchObject(
+    working.ids.map((id) => ({ prompt: `Task ${id}`, answer: "BAD", unmet: [{ evidence: "Not found." }] })),
+  );
 });

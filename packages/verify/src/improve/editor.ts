@@ -4,7 +4,7 @@ import * as z from "zod";
 import type { ImproveRound, Proposal } from "../improvement.ts";
 import { editorPrompt } from "./editor.prompt.ts";
 import { type Draft, editableTexts } from "./edits.ts";
-import { describeRun, worstRuns } from "./evidence.ts";
+import { describeRun, fitting, worstRuns } from "./evidence.ts";
 
 const MAX_CHARACTERS = 160_000;
 const MOST = { failed: 10, passed: 4, rejected: 6, edit: 600, why: 500 };
@@ -64,25 +64,16 @@ function requestFor({ draft, working, runs, rounds, neighbours }: Briefing, room
       reason,
     }));
 
-  left = room - JSON.stringify([files, neighbours, rejected]).length;
   const worst = worstRuns(working, runs);
-  const shown = (status: "failed" | "passed"): object[] =>
-    worst
-      .filter(({ run }) => run.status === status)
-      .slice(0, MOST[status])
-      .map(({ evalCase, run }) => describeRun(evalCase, run))
-      .filter((each, index) => {
-        left -= JSON.stringify(each).length;
-        return left > 0 || index === 0;
-      });
+  const shown = (status: "failed" | "passed", beside: unknown[]): object[] => {
+    const chosen = worst.filter(({ run }) => run.status === status).slice(0, MOST[status]);
+    const described = chosen.map(({ evalCase, run }) => describeRun(evalCase, run));
+    return fitting(described, room - JSON.stringify([files, neighbours, rejected, beside]).length);
+  };
+  const failedRuns = shown("failed", []);
+  const passedRuns = shown("passed", failedRuns);
   const content = JSON.stringify(
-    {
-      files,
-      neighbours: neighbours.length > 0 ? neighbours : undefined,
-      failedRuns: shown("failed"),
-      passedRuns: shown("passed"),
-      rejected,
-    },
+    { files, ...(neighbours.length > 0 && { neighbours }), failedRuns, passedRuns, rejected },
     null,
     1,
   );

@@ -48,6 +48,11 @@ export function describeRun(evalCase: EvalCase, run: RunRecord): object {
   };
 }
 
+/** As many of these as take up `room` characters as JSON, and at least one. */
+export function fitting(runs: readonly object[], room: number): object[] {
+  return runs.filter((_, index) => index === 0 || JSON.stringify(runs.slice(0, index + 1)).length <= room);
+}
+
 function describeFile(file: { path: string; text?: string }): object {
   return { path: file.path, text: clipMiddle(file.text ?? "", MOST.text) };
 }

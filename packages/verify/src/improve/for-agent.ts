@@ -3,12 +3,11 @@ import type { Skill } from "@metier/skills";
 import { ownSuite } from "../cases/files.ts";
 import { splitCases } from "../cases/split.ts";
 import type { VerifyContext } from "../context.ts";
-import { latestVerdicts } from "../verdicts/marks.ts";
-import { readVerdict } from "../verdicts/read.ts";
+import { findVerdict, latestVerdicts } from "../verdicts/marks.ts";
 import { tunedCases } from "../verdicts/tuned.ts";
-import { describeRun, worstRuns } from "./evidence.ts";
+import { describeRun, fitting, worstRuns } from "./evidence.ts";
 
-const MOST_FAILURES = 6;
+const MOST = { failures: 6, characters: 12_000 };
 
 /**
  * A skill's latest verdict as plain JSON for an agent, with the failed runs of its working cases. Of the held-out
@@ -19,10 +18,10 @@ export async function verdictForAgent(
   skill: Skill,
 ): Promise<object | undefined> {
   const mark = (await latestVerdicts(sources, [skill])).get(skill.path);
-  const store = await sources.verdicts.existing();
-  const verdict = mark && store && readVerdict(store, mark.verdictId);
+  const verdict = mark && (await findVerdict(sources, mark.verdictId));
   if (!verdict) return undefined;
 
+  const store = await sources.verdicts.open();
   const { verdictId, recommendation, reasons, against, model, createdAt, baseline, candidate } = verdict;
   const cases = ownSuite(skill).cases.filter(({ id }) => !verdict.skipped.some((each) => each.id === id));
   // With too few cases to split, none is held out yet.
@@ -37,7 +36,7 @@ export async function verdictForAgent(
     measured.flatMap((each) => each.candidate.runs),
   )
     .filter(({ run }) => run.status === "failed")
-    .slice(0, MOST_FAILURES)
+    .slice(0, MOST.failures)
     .flatMap(({ evalCase, run }) => {
       const record = store.detail(verdictId, runKey(run));
       return record ? describeRun(evalCase, record) : [];
@@ -46,6 +45,6 @@ export async function verdictForAgent(
     ...{ recommendation, reasons, stale: mark.stale, createdAt, model, against },
     score: { baseline: baseline.score, candidate: candidate.score },
     casesHeldOut: heldOut.length,
-    failedRuns,
+    failedRuns: fitting(failedRuns, MOST.characters),
   };
 }
