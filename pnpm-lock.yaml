@@ -353,6 +353,9 @@ importers:
       p-limit:
         specifier: ^6.2.0
         version: 6.2.0
+      picomatch:
+        specifier: ^4.0.7
+        version: 4.0.7
       write-file-atomic:
         specifier: ^6.0.0
         version: 6.0.0
@@ -375,6 +378,9 @@ importers:
       '@playwright/mcp':
         specifier: 0.0.86
         version: 0.0.86
+      '@types/picomatch':
+        specifier: ^4.0.3
+        version: 4.0.3
       '@types/write-file-atomic':
         specifier: ^4.0.3
         version: 4.0.3

@@ -1,4 +1,4 @@
-import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { type Dirent, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { sep } from "node:path";
 import type { z } from "zod";
 
@@ -24,9 +24,9 @@ export function isWithin(path: string, folder: string): boolean {
 
 /** A file's text, or nothing if it cannot be read. */
 export function readText(path: string): string | undefined {
-  // Most are missing, and an exception costs far more than a look.
-  if (!existsSync(path)) return undefined;
-  return attempt(() => new TextDecoder().decode(readFileSync(path)));
+  // A project can link one to a device, which would never end.
+  const isFile = (): boolean => statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
+  return attempt(() => (isFile() ? new TextDecoder().decode(readFileSync(path)) : undefined));
 }
 
 /** Another program's file, or nothing if it is missing or has another shape. That program reports its own faults. */
@@ -36,6 +36,17 @@ export function readData<Data>(
   parse: (text: string) => unknown = JSON.parse,
 ): Data | undefined {
   return schema.safeParse(attempt(() => parse(readText(path) ?? ""))).data;
+}
+
+/** The fields of a JSON file, or none if it is missing or holds something else. */
+export function readFields(path: string): Readonly<Record<string, unknown>> {
+  const text = readText(path);
+  return fieldsOf(text && parseJson(text));
+}
+
+/** The texts in a value that is one text or a list of them. */
+export function textsIn(value: unknown): string[] {
+  return [value].flat().filter((each) => typeof each === "string");
 }
 
 /** A line of JSON, or nothing if it is something else. */

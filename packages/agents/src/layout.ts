@@ -1,2 +1,11 @@
 // Where other agents keep things. Every start of a host imports this, so it imports nothing but Node's own modules.
-export { claudeDenyRules } from "./layout/settings.ts";
+export {
+  folderInstructions,
+  type InstructionFile,
+  importsIn,
+  userInstructions,
+} from "./layout/instructions.ts";
+export type { Place } from "./layout/place.ts";
+export { claudeDenyRules, disabledMcpServers } from "./layout/settings.ts";
+export { type OtherSkillFolder, otherSkillFolders } from "./layout/skills.ts";
+export { unreadFiles } from "./layout/unread.ts";

@@ -3,6 +3,7 @@ import type { VerdictMark } from "@metier/skills";
 import type { Storage } from "@metier/versioning";
 import type { ChangeContext } from "./changes/context.ts";
 import { createReader, type HostSettings } from "./discovery/reader.ts";
+import type { LibraryView } from "./discovery/view.ts";
 import type { RecordedVerdict } from "./evidence/format.ts";
 import { type Environment, type Folders, findHome, findProject } from "./folders/folders.ts";
 import { type SkillPlace, writtenPlace } from "./folders/places.ts";
@@ -30,6 +31,7 @@ export interface LibraryOptions {
 
 /** The parts of one library. Each function of the package takes only those that it uses. */
 export interface LibraryContext extends ChangeContext, InstallContext {
+  read(folders?: readonly string[]): Promise<LibraryView>;
   warn: Warn;
   close(): Promise<void>;
 }

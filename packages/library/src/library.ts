@@ -51,8 +51,8 @@ export interface Library {
   readonly changes: Changes;
   readonly installer: Installer;
   readonly records: SkillRecords;
-  /** The skills as they are on disk now. */
-  read(): Promise<LibraryView>;
+  /** The skills as they are on disk now. With `folders`, those in these folders of the project too. */
+  read(folders?: readonly string[]): Promise<LibraryView>;
   /** Starts a skill from a template, through the gate. It never replaces one. */
   create(name: string, options?: NewSkill): Promise<{ id: string; path: string }>;
   /** Plans a write by an agent, which lands as a trial. `notes` go into its preview. */

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { otherSkillFolders } from "@metier/agents/layout";
 import { type Model, messageOf } from "@metier/core";
 import {
   type Environment,
@@ -13,6 +14,7 @@ import {
   type Warn,
 } from "@metier/library";
 import type { VerdictMark } from "@metier/skills";
+import { placeOf } from "./agents/place.ts";
 import { resolveModel } from "./config/models.ts";
 import type { Settings, SettingsLayer } from "./config/settings.ts";
 import { SettingsStore } from "./config/store.ts";
@@ -59,9 +61,12 @@ export function createContext(options: RuntimeOptions = {}): Context {
     settings() {
       const { settings, trust } = config.reload();
       const tools = options.tools ?? context.servers.current;
+      const trusted = trust === "trusted";
+      const place = settings.otherAgents === false ? undefined : placeOf(context, env, trusted);
       return {
         ...settings.skills,
-        trusted: trust === "trusted",
+        trusted,
+        otherRoots: place && otherSkillFolders(place),
         bundled: settings.skills.bundled ? BUNDLED_SKILLS : undefined,
         tools: tools.map((tool) => (typeof tool === "string" ? tool : tool.name)),
       };

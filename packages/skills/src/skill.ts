@@ -7,6 +7,10 @@ export interface SkillRoot {
   scope: Scope;
   /** The plugin that its skills belong to. */
   plugin?: SkillPlugin;
+  /** Each Markdown file below it, or the file that it is, is a card that only a user invokes, and needs no frontmatter. */
+  commands?: true;
+  /** The name of a folder directly in it that is not read. */
+  except?: string;
 }
 
 /** Another agent's plugin, read in place. */
@@ -47,6 +51,8 @@ export interface Skill extends SkillMetadata {
   /** The id of the skill that this one is a member of. */
   parent?: string;
   plugin?: SkillPlugin;
+  /** It lies in another agent's folder of commands. */
+  command?: true;
 }
 
 /** Something that a person should know of a skill's file. The message ends with the remedy. */

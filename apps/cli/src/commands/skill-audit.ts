@@ -2,9 +2,9 @@ import type { Command } from "@commander-js/extra-typings";
 import type { Audit, Measurement, Runtime } from "@metier/sdk";
 import { withProgress } from "../care/progress.ts";
 import { renderAudit, renderMeasurement } from "../care/render-audit.ts";
-import { blameFlags, libraryCommand, MODEL, wholeNumber, withRuntime, wrongCall } from "../command.ts";
+import { libraryCommand, MODEL, wholeNumber, withRuntime, wrongCall } from "../command.ts";
 import { printNote, report } from "../terminal/output.ts";
-import { AGENT, runtimeModel } from "../verify/agents.ts";
+import { AGENT, blameSetup, runtimeModel } from "../verify/agents.ts";
 import { REPORT, saveReport } from "../verify/report.ts";
 import { SHARD } from "../verify/shard.ts";
 import { optionsOf, type VerifyFlags } from "../verify/verify.ts";
@@ -44,7 +44,7 @@ export function register(skill: Command): void {
         ]);
         if (measured) await saveReport(runtime, measured.results, flags);
         if (measured?.stopped && measured.stopped.code !== "token-ceiling") process.exitCode = 1;
-      }).catch(blameFlags);
+      }).catch(blameSetup);
     });
 }
 

@@ -1,14 +1,6 @@
 import { type Command, Option } from "@commander-js/extra-typings";
-import {
-  blameFlags,
-  libraryCommand,
-  MODEL,
-  repeated,
-  wholeNumber,
-  withRuntime,
-  wrongCall,
-} from "../command.ts";
-import { AGENT, choicesOf, runtimeModel } from "../verify/agents.ts";
+import { libraryCommand, MODEL, repeated, wholeNumber, withRuntime, wrongCall } from "../command.ts";
+import { AGENT, blameSetup, choicesOf, runtimeModel } from "../verify/agents.ts";
 import { draftEvals } from "../verify/draft.ts";
 import { REPORT } from "../verify/report.ts";
 import { SHARD } from "../verify/shard.ts";
@@ -84,7 +76,7 @@ export function register(skill: Command): void {
         if (flags.transcripts !== undefined) return showTranscripts(runtime, id, flags.transcripts, flags);
         if (flags.triggers) return tryTriggers(runtime, id, flags, several);
         return several ? verifyMany(runtime, flags, { choices, id }) : verifyOne(runtime, id, flags);
-      }).catch(blameFlags);
+      }).catch(blameSetup);
     });
 
   libraryCommand(
@@ -109,6 +101,6 @@ export function register(skill: Command): void {
     .action((id, flags) =>
       withRuntime({ ...flags, model: runtimeModel(flags) }, (runtime) =>
         draftEvals(runtime, id, flags),
-      ).catch(blameFlags),
+      ).catch(blameSetup),
     );
 }

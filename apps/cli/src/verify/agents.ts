@@ -1,4 +1,5 @@
-import type { AgentChoice, Verdict, VerifyFailure } from "@metier/sdk";
+import { type AgentChoice, describeError, MetierError, type Verdict, type VerifyFailure } from "@metier/sdk";
+import { blameFlags } from "../command.ts";
 import { color } from "../terminal/output.ts";
 import { table } from "../terminal/table.ts";
 import { thousands } from "../terminal/text.ts";
@@ -27,6 +28,16 @@ export function choicesOf(agents: string[] = ["metier"], models: string[] = []):
 /** The model of a command's runtime. Another agent's model means nothing to Metier's providers. */
 export function runtimeModel({ agent = "metier", model }: AgentChoice): string | undefined {
   return agent === "metier" ? model : undefined;
+}
+
+/** As `blameFlags`. Where no model is set, it adds that the user's own agent will do. */
+export function blameSetup(error: unknown): never {
+  const { code, message } = describeError(error);
+  if (code !== "no-model") blameFlags(error);
+  throw new MetierError(
+    code,
+    `${message}\nOr use the agent that you have, with no key: add --agent claude, or --agent codex.`,
+  );
 }
 
 /** Verdicts from several agents or models: the reasons for each, and then one table. */

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { readClaudeEvent } from "../events/claude.ts";
 import { readData, realPath } from "../files.ts";
-import { claudePlugins } from "../plugins.ts";
+import { claudePlugins } from "../layout/plugins.ts";
 import { claudeFolder, type User } from "../user.ts";
 import type { Driver, Launch } from "./driver.ts";
 

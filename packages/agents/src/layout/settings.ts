@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { fieldsOf, parseJson, readText } from "../files.ts";
+import { fieldsOf, parseJson, readText, textsIn } from "../files.ts";
 import { claudeFolder, type User } from "../user.ts";
 
 const MANAGED =
@@ -29,8 +29,11 @@ export function claudeSettings(user: User, projectRoot: string): SettingsFile[] 
 /** The `permissions.deny` rules of Claude Code's settings, as they are written there, such as `Read(./.env)`. */
 export function claudeDenyRules(user: User, projectRoot: string): { file: string; rule: string }[] {
   return claudeSettings(user, projectRoot).flatMap(({ file, values }) =>
-    [fieldsOf(values.permissions).deny]
-      .flat()
-      .flatMap((rule) => (typeof rule === "string" ? { file, rule } : [])),
+    textsIn(fieldsOf(values.permissions).deny).map((rule) => ({ file, rule })),
   );
+}
+
+/** The servers of a project's `.mcp.json` that the user has turned down in Claude Code. */
+export function disabledMcpServers(user: User, projectRoot: string): string[] {
+  return claudeSettings(user, projectRoot).flatMap(({ values }) => textsIn(values.disabledMcpjsonServers));
 }

@@ -1,6 +1,6 @@
 import { basename, join } from "node:path";
 import { entriesOf, isFolder, isWithin, readText, realPath } from "../files.ts";
-import { claudePlugins } from "../plugins.ts";
+import { claudePlugins } from "../layout/plugins.ts";
 import { claudeFolder, codexFolder, type User } from "../user.ts";
 
 const MAX_DEPTH = 8;

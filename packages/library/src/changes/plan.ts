@@ -63,6 +63,11 @@ async function gate(
       "bundled",
       `${skill.id} ships with Metier. Turn it off with \`metier skill disable ${skill.id}\`.`,
     );
+  if (skill.plugin)
+    throw new MetierError(
+      "read-only",
+      `${skill.id} is part of the plugin ${skill.plugin.name}, whose files are Claude Code's. Copy it into a skills folder of yours, or run \`metier skill disable ${skill.id}\`.`,
+    );
   const { digest, findings } = await scanFiles(offered);
   const blocks = findings.filter(({ severity }) => severity === "block");
   const isGiven = [

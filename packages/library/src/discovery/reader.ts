@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
@@ -23,21 +24,32 @@ import { createSearcher } from "./searcher.ts";
 import type { LibrarySettings } from "./settings.ts";
 import { type LibraryView, viewOf } from "./view.ts";
 
+const MAX_READINGS = 8;
+
 /** The options that a host supplies. They may change between reads. */
 export interface HostSettings extends LibrarySettings {
   /** Whether the user trusts the project. Until then, its skills that the gate blocks or that link out of it are held back. */
   trusted?: boolean;
   /** The folder of the skills that the host ships. */
   bundled?: string;
+  /** Other agents' folders. They come last, and so take no id from any other skill. */
+  otherRoots?: readonly SkillRoot[];
   /** The names of the agent's tools, one of which a bundled skill may require. */
   tools?: readonly string[];
 }
 
 /** Reads the skills on disk, and caches what it has parsed. */
 export interface LibraryReader {
-  /** Sees the disk as it is, and parses only what has changed. */
-  read(): Promise<LibraryView>;
+  /** Sees the disk as it is, and parses only what has changed. `folders` are further ones of the project's. */
+  read(folders?: readonly string[]): Promise<LibraryView>;
   close(): unknown;
+}
+
+/** What is kept between reads of one set of folders. Sessions in a monorepo each have their own set. */
+interface Reading {
+  current?: { options: object; loader: SkillLoader };
+  last?: { discovery: StampedDiscovery; findings: object; registry: SkillRegistry };
+  next?: Promise<LibraryView>;
 }
 
 export function createReader(
@@ -53,31 +65,33 @@ export function createReader(
   // Only a project that is not trusted is screened.
   const isAccepted = async (skill: Skill) =>
     (await import("../history/acceptance.ts")).isAccepted(context, skill, false);
-  let current: { options: object; loader: SkillLoader } | undefined;
-  let last: { discovery: StampedDiscovery; findings: object; registry: SkillRegistry } | undefined;
-  let next: Promise<LibraryView> | undefined;
+  const readings = new Map<string, Reading>();
 
-  async function readNow(): Promise<LibraryView> {
-    next = undefined;
+  async function readNow(reading: Reading, nested: readonly SkillRoot[]): Promise<LibraryView> {
+    reading.next = undefined;
     await storage
       .recover()
       .catch((error) =>
         warn(`An interrupted change to a skill is not yet undone: ${messageOf(error)}`, "not-undone"),
       );
     const settings = currentSettings();
-    const roots = rootsOf(context, settings);
+    const roots = [...rootsOf(context, settings), ...nested, ...(settings.otherRoots ?? [])];
     const options = { roots, confineTo: settings.trusted ? undefined : projectRoot };
-    if (!current || !isDeepStrictEqual(current.options, options))
-      current = { options, loader: new SkillLoader({ ...options, cache }) };
-    const discovery = current.loader.discover();
+    if (!reading.current || !isDeepStrictEqual(reading.current.options, options))
+      reading.current = { options, loader: new SkillLoader({ ...options, cache }) };
+    const discovery = reading.current.loader.discover();
     const heldBack = await screenProject(settings.trusted ? [] : discovery.skills, screenings, isAccepted);
     const evidence = openEvidence(context);
     const findings = { heldBack, evidence: evidence.problems() };
-    if (last?.discovery !== discovery || !isDeepStrictEqual(last.findings, findings)) {
+    if (reading.last?.discovery !== discovery || !isDeepStrictEqual(reading.last.findings, findings)) {
       const diagnostics = [...discovery.diagnostics, ...findings.evidence];
-      last = { discovery, findings, registry: new SkillRegistry({ ...discovery, diagnostics }, heldBack) };
+      reading.last = {
+        discovery,
+        findings,
+        registry: new SkillRegistry({ ...discovery, diagnostics }, heldBack),
+      };
     }
-    const { registry } = last;
+    const { registry } = reading.last;
     const histories = await readHistories(context, warn);
     const renamed = renamedIds(settings.disabled ?? [], registry, histories);
     return viewOf(registry, {
@@ -92,8 +106,16 @@ export function createReader(
   }
 
   return {
-    // A read costs a `stat` for each skill, so calls that come together share one, which begins after the last of them.
-    read: () => (next ??= setImmediate().then(readNow)),
+    read(folders = []) {
+      const nested = context.home ? folders.flatMap(nestedRoots) : [];
+      const key = JSON.stringify(nested);
+      if (!readings.has(key) && readings.size >= MAX_READINGS) readings.clear();
+      const reading = readings.get(key) ?? {};
+      readings.set(key, reading);
+      // A read costs a `stat` for each skill, so calls that come together share one, which begins after the last of them.
+      reading.next ??= setImmediate().then(() => readNow(reading, nested));
+      return reading.next;
+    },
     close: searcher.close,
   };
 }
@@ -101,4 +123,8 @@ export function createReader(
 function rootsOf({ cwd, projectRoot, home }: Folders, { dirs = [], bundled }: HostSettings): SkillRoot[] {
   if (!home) return dirs.map((path) => ({ path: resolve(cwd, path), scope: "extra" }));
   return skillRoots({ cwd, projectRoot, home: home.user, metierHome: home.metier, extra: dirs, bundled });
+}
+
+function nestedRoots(folder: string): SkillRoot[] {
+  return skillRoots({ cwd: folder, projectRoot: folder }).filter(({ path }) => existsSync(path));
 }

@@ -10,9 +10,9 @@ export function skillFolders({ registry, roots, trusted }: LibraryView, projectR
     root.scope === "project" && !trusted && !isWithin(realPathOf(root.path), projectRoot);
   // With `--skills-dir .` it is the skills that are guarded, not the whole project.
   const holdsProject = (path: string): boolean => isWithin(projectRoot, realPathOf(path));
-  const folders = roots
-    .filter((root) => !isHeldBack(root) && !holdsProject(root.path))
-    .map(({ path }) => path);
+  // A plugin's skills run the scripts beside them, through `${CLAUDE_PLUGIN_ROOT}`.
+  const paths = roots.filter((root) => !isHeldBack(root)).map(({ path, plugin }) => plugin?.root ?? path);
+  const folders = [...new Set(paths)].filter((path) => !holdsProject(path));
   const realFolders = folders.map(realPathOf);
   const isCovered = (path: string): boolean => realFolders.some((folder) => isWithin(path, folder));
   const linked = [...skillsByRealFile(registry)].flatMap(([file, skill]) => {

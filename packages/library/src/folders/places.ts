@@ -5,7 +5,7 @@ import { isWithin, type Skill, slugOf } from "@metier/skills";
 import type { Folders, Home } from "./folders.ts";
 
 /** Where a skill is, or would be. */
-export type SkillPlace = Pick<Skill, "id" | "path" | "scope" | "shape">;
+export type SkillPlace = Pick<Skill, "id" | "path" | "scope" | "shape" | "plugin">;
 
 /** The scopes into which Metier writes and installs. */
 export type OwnScope = "project" | "user";

@@ -107,14 +107,14 @@ export function statusFor(state: SkillState, content: string): SkillStatus | und
 
 /** The place, with its Markdown file's name in the letter case of these files. Undefined if they lack that file. */
 export function placeOf(
-  { id, path, scope, shape }: SkillPlace,
+  { id, path, scope, shape, plugin }: SkillPlace,
   files: readonly TreeFile[],
 ): SkillPlace | undefined {
   const name = basename(path);
   const main =
     files.find((file) => file.path === name) ??
     files.find((file) => file.path.toLowerCase() === name.toLowerCase());
-  return main && { id, path: join(dirname(path), main.path), scope, shape };
+  return main && { id, path: join(dirname(path), main.path), scope, shape, ...(plugin && { plugin }) };
 }
 
 /** The place that a version describes. */

@@ -43,14 +43,16 @@ export function skillMatcher(
   const byFile = new Map(skills.map((skill) => [realPathOf(skill.path), skill]));
   // Claude Code knows a skill by its folder's name. An id comes later in the list, and so wins.
   const byName = new Map([
-    ...skills.flatMap((skill) => (isFolderSkill(skill) ? [[folderOf(skill), skill] as const] : [])),
-    ...skills.map((skill) => [skill.id.toLowerCase(), skill] as const),
+    ...skills.flatMap((skill) =>
+      isFolderSkill(skill) ? [[keyOf(prefixOf(skill) + folderOf(skill)), skill] as const] : [],
+    ),
+    ...skills.flatMap((skill) => namesOf(skill).map((name) => [keyOf(name), skill] as const)),
   ]);
   const isHere = projectMatcher(projectRoot);
   return ({ name, path }, log) => {
     const typed = path && withHome(path.replace(/^\$\{?HOME\}?/, "~"), home?.user ?? "");
     const file = typed && (isAbsolute(typed) || log.cwd) && realPathOf(resolve(log.cwd ?? "", typed));
-    const skill = (file && byFile.get(file)) || byName.get(name.toLowerCase());
+    const skill = (file && byFile.get(file)) || byName.get(keyOf(name));
     if (skill?.scope !== "project" || (file && byFile.has(file)) || isHere(log)) return skill;
     // Another project's skill of this name is not this one. A worktree or an earlier place of this project may be.
     const { cwd } = log;
@@ -58,6 +60,20 @@ export function skillMatcher(
       ? skill
       : undefined;
   };
+}
+
+/** Claude Code puts a plugin's name before that of its skill. */
+function namesOf(skill: Skill): string[] {
+  return skill.id.includes(":") ? [skill.id] : [skill.id, prefixOf(skill) + skill.id];
+}
+
+function prefixOf({ plugin }: Skill): string {
+  return plugin ? `${plugin.name}:` : "";
+}
+
+/** The command `git-commit` is `git:commit` there. */
+function keyOf(name: string): string {
+  return name.toLowerCase().replaceAll(":", "-");
 }
 
 function isFolderSkill({ path }: Skill): boolean {

@@ -8,6 +8,7 @@ import { type Skill, slugOf } from "@metier/skills";
 import { readInstructions } from "../session/instructions.ts";
 import { checkSettings, type Problem, problemWith, textChecker } from "./checks.ts";
 import type { CareContext } from "./context.ts";
+import { notTaken } from "./not-taken.ts";
 import { type CatalogSummary, catalogStatus, isReachable, type Reach } from "./reach.ts";
 import { type LibraryUse, readUse, type UsageSource } from "./usage.ts";
 
@@ -55,8 +56,10 @@ export async function checkLibrary(
   const { catalog, reachOf } = catalogStatus(context, library);
   const skills = library.registry.all();
   const checkText = textChecker(context.settings.skills.pageSize, Object.keys(context.settings.mcpServers));
+  const instructions = readInstructions(context);
   const found: Problem[] = [
-    ...readInstructions(context).diagnostics,
+    ...instructions.diagnostics,
+    ...(id === undefined ? notTaken(context, instructions) : []),
     ...(await context.library.records.check()),
     ...fromDiscovery(library),
     ...checkSettings(context.config, library),
@@ -72,7 +75,8 @@ export async function checkLibrary(
       await nextTurn(undefined, { signal });
     }
     const { reach, explanation } = reachOf(skill);
-    if (reach !== "listed" && reach !== "member") found.push(problemWith(skill, "info", reach, explanation));
+    const isAsMeant = reach === "listed" || reach === "member" || (reach === "user-only" && skill.command);
+    if (!isAsMeant) found.push(problemWith(skill, "info", reach, explanation));
     if (reach === "disabled" || skill.scope === "bundled") continue;
     found.push(...checkText(skill));
     if (isReachable(reach) && use.isUnused(skill)) found.push(neverUsed(skill, use.of(skill).sessions));

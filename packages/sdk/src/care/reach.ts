@@ -45,6 +45,7 @@ export function catalogStatus(
     if (above && !isReachable(above.reach)) return above;
     if (!library.isEnabled(skill))
       return because("disabled", `${id} is disabled in the settings. Run: metier skill enable ${id}`);
+    if (skill.command) return because("user-only", `It is a command, so only /${id} loads it.`);
     if (!skill.modelInvocable)
       return because(
         "user-only",

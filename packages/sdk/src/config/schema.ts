@@ -127,6 +127,7 @@ export function layerSchema({ folder, home }: PathBase): z.ZodType<SettingsLayer
     }),
     agentLogs: flag(),
     otherAgents: flag(),
+    mcpJson: flag(),
     learning: choice("off", "auto"),
     memory: section({ threshold: count(1) }),
     mcpServers: z.record(z.string(), server, "must hold servers by name"),

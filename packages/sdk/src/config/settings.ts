@@ -77,6 +77,8 @@ export interface Settings {
   agentLogs?: boolean;
   /** Whether Claude Code's and Codex's plugins, commands, instructions and rules are read; they are by default. */
   otherAgents?: boolean;
+  /** Whether the servers in a project's `.mcp.json` count among its settings, which need trust. */
+  mcpJson?: boolean;
   learning: "off" | "auto";
   memory: { threshold: number };
   mcpServers: Record<string, McpServerSettings>;
@@ -105,6 +107,7 @@ export const DEFAULTS: Settings = {
   verify: { repeats: 3, concurrency: 4, maxTokens: 5_000_000 },
   agentLogs: true,
   otherAgents: true,
+  mcpJson: false,
   learning: "off",
   memory: { threshold: 3 },
   mcpServers: {},

@@ -5,6 +5,7 @@ import type { Environment, Folders } from "@metier/library";
 import { toStoreError } from "@metier/store";
 import { environmentLayer, providerOverrides } from "./environment.ts";
 import { parseSettings, readSettingsText, writeSetting } from "./file.ts";
+import { mcpJsonServers } from "./mcp-json.ts";
 import { type ProjectRecord, type ProjectRecordFile, projectRecordFile } from "./project-record.ts";
 import type { PathBase } from "./schema.ts";
 import { DEFAULTS, overlay, type Settings, type SettingsLayer } from "./settings.ts";
@@ -52,8 +53,9 @@ export class SettingsStore {
 
   /** Reads the settings files again if they have changed. */
   reload(): State {
-    const [user, project] = [this.layer("user"), this.layer("project")];
+    const user = this.layer("user");
     const below = overlay(DEFAULTS, user);
+    const project = this.#withMcpJson(this.layer("project"), below);
     const guarded = guardedSettings(project, below);
     const record = this.#record?.read() ?? { grants: [] };
     const trust = !record.trusted
@@ -108,6 +110,14 @@ export class SettingsStore {
       known?.text === text ? known.layer : parseSettings(text, file, this.#base(scope), onIgnored);
     this.#parsed.set(scope, { text, layer });
     return layer;
+  }
+
+  /** As the project's own settings, those servers are shown by `metier trust`, and a change to one makes trust lapse. */
+  #withMcpJson(project: SettingsLayer, below: Settings): SettingsLayer {
+    const { mcpJson, otherAgents } = overlay(overlay(below, project), this.#flags);
+    if (!mcpJson || !otherAgents || !this.files.project) return project;
+    const servers = mcpJsonServers(this.#base("project"), this.#place.env, this.#warn);
+    return { ...project, mcpServers: { ...servers, ...project.mcpServers } };
   }
 
   #base(scope: SettingsScope): PathBase {

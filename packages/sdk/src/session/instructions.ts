@@ -1,73 +1,134 @@
-import { isUtf8 } from "node:buffer";
-import { existsSync, readFileSync, statSync } from "node:fs";
-import { basename, join, relative } from "node:path";
-import { messageOf } from "@metier/core";
-import { type Folders, foldersUp } from "@metier/library";
+import { existsSync, statSync } from "node:fs";
+import { join, relative } from "node:path";
+import { folderInstructions, type InstructionFile, importsIn, userInstructions } from "@metier/agents/layout";
+import { type Environment, type Folders, foldersUp } from "@metier/library";
 import { type Diagnostic, isWithin, realPathOf } from "@metier/skills";
+import { deniedPaths, denyRulesOf } from "./deny-rules.ts";
+import { matchesAny, readInstructionFile, readRule } from "./instruction-files.ts";
 import { instructionsSection, SYSTEM_PROMPT } from "./system.prompt.ts";
+import type { Touched } from "./touched.ts";
 
 const NAMES = ["AGENTS.md", "CLAUDE.md"];
-const MAX_BYTES = 128 * 1024;
+const MAX_IMPORT_DEPTH = 5;
+/** Rules and imports stop here, in characters. A folder's own file is always read. */
+const MAX_TOTAL = 256 * 1024;
+const DENIED = "Not read as instructions, since a deny rule covers it.";
 
 /** The files that steer the agent, and why any was left out. */
 export interface Instructions {
-  /** `name` is the path from the project's root or Metier's home, so it is the same in every checkout. */
+  /** `name` is the path from the project's root or a home folder, so it is the same in every checkout. */
   files: { path: string; name: string; text: string }[];
   diagnostics: Diagnostic[];
 }
 
 /** What decides which instructions there are. A host's own system prompt replaces them all. */
 export interface InstructionsContext extends Folders {
+  readonly env: Environment;
+  readonly settings: { otherAgents?: boolean; approval: { deny?: readonly string[] } };
   readonly trusted: boolean;
   readonly host: { systemPrompt?: string };
 }
 
+/** A file that may be read. A rule's `paths` start at `base`. */
+interface Candidate extends InstructionFile {
+  base: string;
+  isUsers: boolean;
+  /** It is an `AGENTS.md` or `CLAUDE.md` that is read whatever else is. */
+  isMain?: boolean;
+}
+
 /** The host's prompt, or Metier's with the instructions, and then the catalog. */
-export function systemPromptOf(context: InstructionsContext, catalog: string | undefined): string {
-  const sections = readInstructions(context).files.map(({ name, text }) => instructionsSection(name, text));
+export function systemPromptOf(
+  context: InstructionsContext,
+  catalog: string | undefined,
+  touched?: Touched,
+): string {
+  const { files } = readInstructions(context, touched);
+  const sections = files.map(({ name, text }) => instructionsSection(name, text));
   return [context.host.systemPrompt ?? SYSTEM_PROMPT, ...sections, catalog].filter(Boolean).join("\n\n");
 }
 
-/** `AGENTS.md`, else `CLAUDE.md`, of Metier's home and of each folder from the project's root down to the working one. */
-export function readInstructions({
-  cwd,
-  projectRoot,
-  home,
-  trusted,
-  host,
-}: InstructionsContext): Instructions {
-  const instructions: Instructions = { files: [], diagnostics: [] };
-  if (host.systemPrompt !== undefined) return instructions;
-  for (const folder of new Set([...(home ? [home.metier] : []), ...foldersUp(cwd, projectRoot).reverse()])) {
-    const path = NAMES.map((name) => join(folder, name)).find((file) => existsSync(file));
-    if (!path) continue;
-    const confined = !trusted && folder !== home?.metier;
-    const read = readOne(path, confined ? projectRoot : undefined);
-    const name = folder === home?.metier ? `$METIER_HOME/${basename(path)}` : relative(projectRoot, path);
-    if (typeof read === "string") instructions.files.push({ path, name, text: read });
-    else instructions.diagnostics.push({ ...read, severity: "error", path });
+/** The user's instructions, then each folder's from the project's root down, each file followed by its imports. */
+export function readInstructions(context: InstructionsContext, touched?: Touched): Instructions {
+  const { projectRoot, home, trusted, host, settings } = context;
+  const { files, diagnostics }: Instructions = { files: [], diagnostics: [] };
+  const seen = new Set<string>();
+  let total = 0;
+
+  function add(file: Candidate, depth: number): void {
+    const { path, isUsers, isMain, isRule, base } = file;
+    if (seen.has(realPathOf(path))) return;
+    seen.add(realPathOf(path));
+    // An import or a link could bring in any file, such as `.env`.
+    const isIndirect = depth > 0 || (!isUsers && realPathOf(path) !== path);
+    if (isIndirect && isDenied(path, context))
+      return void diagnostics.push({ code: "not-taken", severity: "info", path, message: DENIED });
+    const read = readInstructionFile(path, trusted || isUsers ? undefined : projectRoot);
+    if (typeof read !== "string") return void diagnostics.push({ ...read, severity: "error", path });
+    const { text, applies } = isRule
+      ? readRule(read, base, [...(touched?.paths ?? [])])
+      : { text: read, applies: true };
+    // People keep a copy of one text for each agent.
+    if (!applies || (!isMain && files.some((other) => other.text === text))) return;
+    if (!isMain && total + text.length > MAX_TOTAL) {
+      const message = "Not read: the instructions before it fill 256 KiB. Move the detail into skills.";
+      return void diagnostics.push({ code: "too-large", severity: "error", path, message });
+    }
+    total += text.length;
+    files.push({ path, name: nameOf(path, context), text });
+    if (settings.otherAgents === false) return;
+    for (const target of importsIn(text, realPathOf(path), home?.user)) {
+      const skipped = (message: string): void =>
+        void diagnostics.push({ code: "not-taken", severity: "info", path, message });
+      if (!isFile(target)) {
+        if (/\.md$/i.test(target)) skipped(`It imports ${target}, which does not exist. Correct the path.`);
+      } else if (depth < MAX_IMPORT_DEPTH) add({ path: target, base, isUsers }, depth + 1);
+      else
+        skipped(`Its import of ${target} is more than ${MAX_IMPORT_DEPTH} imports deep. Import that sooner.`);
+    }
   }
-  return instructions;
+
+  if (host.systemPrompt === undefined) for (const file of candidates(context, touched)) add(file, 0);
+  return { files, diagnostics };
 }
 
-function readOne(path: string, confineTo: string | undefined): string | { code: string; message: string } {
-  if (confineTo && !isWithin(realPathOf(path), confineTo))
-    return {
-      code: "links-out",
-      message: "Held back: it links out of a project that is not trusted. Run `metier trust` to follow it.",
-    };
-  try {
-    const stats = statSync(path);
-    if (!stats.isFile() || stats.size > MAX_BYTES)
-      return {
-        code: "too-large",
-        message: "Not read: it must be a plain file of at most 128 KiB. Move the detail into skills.",
-      };
-    const bytes = readFileSync(path);
-    if (!isUtf8(bytes) || bytes.includes(0))
-      return { code: "not-utf8", message: "Not read: save it as UTF-8." };
-    return new TextDecoder().decode(bytes).replaceAll("\r\n", "\n");
-  } catch (error) {
-    return { code: "unreadable", message: `Not read: ${messageOf(error)}.` };
-  }
+function candidates(
+  { cwd, projectRoot, home, env, settings }: InstructionsContext,
+  touched?: Touched,
+): Candidate[] {
+  const takesOthers = settings.otherAgents !== false;
+  const mainIn = (folder: string): Pick<Candidate, "path" | "isMain">[] =>
+    NAMES.map((name) => ({ path: join(folder, name), isMain: true }))
+      .filter(({ path }) => existsSync(path))
+      .slice(0, 1);
+  const users = home
+    ? [...mainIn(home.metier), ...(takesOthers ? userInstructions({ home: home.user, env }) : [])]
+    : [];
+  const folders = [...foldersUp(cwd, projectRoot).reverse(), ...(touched?.folders ?? [])];
+  return [
+    ...users.map((file) => ({ ...file, base: projectRoot, isUsers: true })),
+    ...folders.flatMap((base) =>
+      [...mainIn(base), ...(takesOthers ? folderInstructions(base) : [])].map((file) => ({
+        ...file,
+        base,
+        isUsers: false,
+      })),
+    ),
+  ];
+}
+
+function nameOf(path: string, { projectRoot, home }: Folders): string {
+  if (home && isWithin(path, home.metier)) return `$METIER_HOME/${relative(home.metier, path)}`;
+  if (isWithin(path, projectRoot)) return relative(projectRoot, path);
+  return home && isWithin(path, home.user) ? `~/${relative(home.user, path)}` : path;
+}
+
+function isDenied(path: string, context: InstructionsContext): boolean {
+  const { projectRoot, home, settings } = context;
+  const { read } = deniedPaths(denyRulesOf(context, settings.approval.deny), projectRoot, home?.user);
+  return matchesAny([path, realPathOf(path)], read);
+}
+
+function isFile(path: string): boolean {
+  return existsSync(path) && statSync(path).isFile();
 }

@@ -43,6 +43,6 @@ export function overviewOf(
     model: settings.model,
     skills,
     instructions: files.map(({ path }) => path),
-    problems: [...diagnostics, ...problems],
+    problems: [...diagnostics, ...problems].filter(({ severity }) => severity !== "info"),
   };
 }

@@ -6,6 +6,7 @@ import type { SessionContext } from "./context.ts";
 import { systemPromptOf } from "./instructions.ts";
 import { NeededTools, SMALL_WINDOW } from "./needed-tools.ts";
 import { createToolbox, type Toolbox } from "./toolbox.ts";
+import { Touched } from "./touched.ts";
 
 /** What one request is made with. The model is not told of `unlisted` tools, but a call of one works. */
 export interface Setup {
@@ -28,16 +29,20 @@ export class Setups {
   readonly #context: SessionContext;
   readonly #owner: Owner;
   readonly #needed = new NeededTools();
+  readonly #touched: Touched;
   library: LibraryView | undefined;
 
   constructor(context: SessionContext, owner: Owner) {
     this.#context = context;
     this.#owner = owner;
+    this.#touched = new Touched(context);
     this.toolbox = createToolbox(context, () => this.reader(), owner);
   }
 
-  async refresh(): Promise<void> {
-    this.library = await this.#context.library.read();
+  /** Reads the library again, with the skills of each folder that the calls in `transcript` have touched. */
+  async refresh(transcript: readonly Message[] = []): Promise<void> {
+    if (this.#context.settings.otherAgents !== false) this.#touched.note(transcript);
+    this.library = await this.#context.library.read([...this.#touched.folders]);
   }
 
   reader(): Reader & { context: SessionContext } {
@@ -73,7 +78,7 @@ export class Setups {
     const unneeded = isSmall && !context.host.tools ? needed.unneededIn(transcript) : new Set();
     const waits = ({ name }: Tool) => unneeded.has(name);
     return {
-      system: systemPromptOf(context, offer.system),
+      system: systemPromptOf(context, offer.system, this.#touched),
       tools: [...offer.tools, ...tools.filter((tool) => !waits(tool)), ...(context.servers?.current ?? [])],
       unlisted: tools.filter(waits),
     };

@@ -42,7 +42,7 @@ export async function runSubagent(parent: SessionParts, job: Job, call: ToolCont
     model,
     conversation,
     async prepare() {
-      await setups.refresh();
+      await setups.refresh(conversation.transcript);
       return setups.forSubagent(reader(), conversation.transcript);
     },
     // Auto mode's judge must go by what the user asked for, and not by a prompt that a model wrote.

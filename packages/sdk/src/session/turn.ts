@@ -26,7 +26,7 @@ export async function* runTurn(
   await untilAborted(context.servers?.connect() ?? Promise.resolve(), signal).catch((error) => {
     if (!signal.aborted) throw error;
   });
-  await setups.refresh();
+  await setups.refresh(conversation.transcript);
   const firstCall = await addMessage(parts, { ...turn, text }, turn, { mayFork: true });
   await turn.onSaved();
   setups.toolbox.changes.beginTurn();
@@ -47,7 +47,7 @@ export async function* runTurn(
 
 /** Takes up what has happened during a step: changes to the library, and what the user has said. */
 async function catchUp(parts: SessionParts, turn: Turn): Promise<void> {
-  await parts.setups.refresh();
+  await parts.setups.refresh(parts.conversation.transcript);
   for (const message of turn.signal.aborted ? [] : (turn.steer?.() ?? []))
     await addMessage(parts, message, turn, { mayFork: false }).catch((error) =>
       parts.emit({

@@ -29,13 +29,13 @@ export async function agentRunner(
 
 function startRun(context: RunnerContext, agent: InstalledAgent, run: AgentRun): RunningAgent {
   const { workspace, skills: view, hidden, permissions, tested, maxSteps } = run;
-  // Metier's bundled skills are about Metier's own tools. Other agents do not list a skill's members.
-  const skills = view.registry
-    .all()
-    .filter(
-      (skill) =>
-        skill.id === tested.id || (!skill.parent && skill.scope !== "bundled" && view.isEnabled(skill)),
-    );
+  // Metier's bundled skills are about Metier's own tools. Other agents do not list a skill's members,
+  // and Claude Code has its plugins already.
+  const others = view.offered.filter(
+    ({ id, parent, scope, plugin }) =>
+      id !== tested.id && !parent && scope !== "bundled" && !(plugin && agent.name === "claude"),
+  );
+  const skills = [view.registry.get(tested.id) ?? [], others].flat();
   const shell = checkShell(context, run);
   let transcript: Message[] = [];
   return {

@@ -17,8 +17,8 @@ export function findSkills(path: string, options: { confineTo?: string } = {}): 
       shape: "card",
       placeName: basename(name, extname(name)),
     };
-    return identify(surveyOf({ candidates: [card], places: [], diagnostics: [] }), "extra");
+    return identify(surveyOf({ candidates: [card], places: [], diagnostics: [] }), { scope: "extra" });
   }
   const root = { path: isFile ? dirname(target) : target, scope: "extra" } as const;
-  return identify(surveyOf(new Walk(root, { ...options, anyFolder: true })), "extra");
+  return identify(surveyOf(new Walk(root, { ...options, anyFolder: true })), { scope: "extra" });
 }

@@ -1,5 +1,5 @@
 import { slugOf } from "../format/slug.ts";
-import type { Diagnostic, Scope, Skill, SkillPlugin } from "../skill.ts";
+import type { Diagnostic, Skill, SkillRoot } from "../skill.ts";
 import { problems } from "./problems.ts";
 import type { Survey } from "./survey.ts";
 import type { Candidate } from "./walk.ts";
@@ -17,7 +17,7 @@ const LONGEST_NAME = 255;
 const PLAIN_NAME = /^[\p{L}\p{M}\p{N}._-]+$/u;
 
 /** Decides which files are skills, and gives each its id and its parent. */
-export function identify(survey: Survey, scope: Scope, plugin?: SkillPlugin): Discovery {
+export function identify(survey: Survey, { scope, plugin, commands }: Omit<SkillRoot, "path">): Discovery {
   const diagnostics = [...survey.diagnostics];
   // Of two folders that claim one id, the one of that name is the skill, and the other a copy such as `old-pdf`.
   const [named, others]: [Skill[], Skill[]] = [[], []];
@@ -26,21 +26,24 @@ export function identify(survey: Survey, scope: Scope, plugin?: SkillPlugin): Di
     const { path, shape, placeName, owner, metadata } = file;
     if (shape === "card" && !owner && !file.declared) {
       if (REPOSITORY_PAPERS.test(placeName)) continue;
-      diagnostics.push(...(metadata ? [problems.notACard(path)] : file.diagnostics));
-      continue;
+      if (!commands) {
+        diagnostics.push(...(metadata ? [problems.notACard(path)] : file.diagnostics));
+        continue;
+      }
     }
-    diagnostics.push(...file.diagnostics);
+    diagnostics.push(...file.diagnostics.filter(({ code }) => !commands || code !== "no-description"));
     const parent = parents.get(owner);
     if (!metadata) {
       // The members of a skill that cannot load stay within reach, one level up.
       parents.set(path, parent);
       continue;
     }
-    const name = ownName(file, metadata.name);
+    const name = ownName(file, commands ? undefined : metadata.name);
     const skill: Skill = { id: parent ? `${parent.id}/${name}` : name, path, scope, shape, ...metadata };
     if (parent) skill.parent = parent.id;
     if (plugin) skill.plugin = plugin;
-    if (file.userOnly) skill.modelInvocable = false;
+    if (commands) skill.command = true;
+    if (file.userOnly || commands) skill.modelInvocable = false;
     parents.set(path, skill);
     (skill.id === placeName ? named : others).push(skill);
   }

@@ -73,13 +73,13 @@ export class SkillLoader {
 function discoveryOf(surveys: Map<SkillRoot, Survey>): StampedDiscovery {
   const stamps = new Map<string, string>();
   const seen = new Set<string>();
-  const parts = [...surveys].map(([{ scope, plugin }, survey]) => {
+  const parts = [...surveys].map(([root, survey]) => {
     const files = survey.files.filter(({ path, real = path }) => !seen.has(real));
     for (const { path, real = path, stamp } of files) {
       seen.add(real);
       stamps.set(path, stamp);
     }
-    return identify({ ...survey, files }, scope, plugin);
+    return identify({ ...survey, files }, root);
   });
   const skills = parts.flatMap((part) => part.skills);
   return { skills, diagnostics: parts.flatMap((part) => part.diagnostics), stamps };

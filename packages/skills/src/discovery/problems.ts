@@ -49,12 +49,13 @@ export const problems = {
     path,
     message: "Not read as a skill. To make it one, give it frontmatter with a description.",
   }),
-  shadowed: (skill: Skill, winner: Skill) =>
-    warning(
-      "shadowed",
-      skill.path,
-      `"${skill.id}" is shadowed by the ${winner.scope} skill at ${winner.path}. Rename or remove one of them.`,
-    ),
+  shadowed: (skill: Skill, winner: Skill): Diagnostic => ({
+    code: "shadowed",
+    // A plugin often has a command of its skill's name, and that is not the user's to mend.
+    severity: skill.plugin ? "info" : "warning",
+    path: skill.path,
+    message: `"${skill.id}" is shadowed by the ${winner.scope} skill at ${winner.path}.${skill.plugin ? "" : " Rename or remove one of them."}`,
+  }),
   renamed: (skill: Skill, winner: Skill): Diagnostic => ({
     code: "shadowed",
     severity: "info",

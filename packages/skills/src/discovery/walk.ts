@@ -1,5 +1,5 @@
 import { type Dirent, existsSync, readdirSync } from "node:fs";
-import { basename, join, sep } from "node:path";
+import { basename, join, relative, sep } from "node:path";
 import { isWithin } from "../paths.ts";
 import type { Diagnostic, Skill, SkillRoot } from "../skill.ts";
 import { CODEX_POLICY } from "./codex-policy.ts";
@@ -62,7 +62,9 @@ export class Walk {
     this.#root = root;
     this.#options = options;
     const place = this.#rootPlace();
-    const queue: Folder[] = place ? [{ place, depth: 0 }] : [];
+    const isCommand = root.commands && place && !place.isFolder;
+    if (isCommand) this.#addCommand(place);
+    const queue: Folder[] = place && !isCommand ? [{ place, depth: 0 }] : [];
     for (const [index, folder] of queue.entries()) {
       if (index === MAX_FOLDERS) {
         this.diagnostics.push(problems.tooWide(root.path, MAX_FOLDERS));
@@ -95,8 +97,9 @@ export class Walk {
   /** Adds the skills among a folder's files, and returns the one that owns the folder. */
   #claim({ place, depth, owner }: Folder, files: Place[]): Candidate | undefined {
     const { anyFolder } = this.#options;
+    const { scope, plugin, commands } = this.#root;
     // A SKILL.md dropped straight into a standard skills folder must not adopt all its neighbours.
-    const mayBeSkill = depth > 0 || this.#root.scope === "extra";
+    const mayBeSkill = depth > 0 || scope === "extra" || plugin !== undefined;
     const [main, ...others] = mayBeSkill ? files.filter((file) => isSkillFile(file.name)) : [];
     if (main) {
       const skill = this.#add(main, "folder", place.name, owner);
@@ -105,11 +108,21 @@ export class Walk {
       return skill;
     }
     if (owner?.shape === "folder") return undefined;
+    if (commands) {
+      for (const file of files) this.#addCommand(file);
+      return undefined;
+    }
     const index = depth > 0 || anyFolder ? files.find((file) => isDomainIndex(file.name)) : undefined;
     const domain = index && this.#add(index, "domain", place.name, owner);
     if (domain || depth === 0 || (anyFolder && place.name === "skills"))
       for (const file of files) this.#add(file, "card", file.name.slice(0, -".md".length), domain);
     return domain;
+  }
+
+  /** `git/commit.md` goes by `git-commit`, which `/git:commit` finds too. */
+  #addCommand(file: Place): void {
+    const name = relative(this.#root.path, file.path) || file.name;
+    this.#add(file, "card", name.slice(0, -".md".length).replaceAll(sep, "-"));
   }
 
   #notePolicy(skill: Candidate, places: readonly Place[]): void {
@@ -133,10 +146,11 @@ export class Walk {
     const places: Place[] = [];
     const entries = this.#entriesOf(place.path);
     const inSkill = owner?.shape === "folder" || entries.some((entry) => isSkillFile(entry.name));
-    const mayHoldCards = depth === 0 || entries.some((entry) => isDomainIndex(entry.name));
+    const mayHoldCards =
+      depth === 0 || this.#root.commands || entries.some((entry) => isDomainIndex(entry.name));
     for (const entry of entries.sort(linksLast)) {
       const { name } = entry;
-      if (SKIPPED.has(name)) continue;
+      if (SKIPPED.has(name) || (depth === 0 && name === this.#root.except)) continue;
       const path = place.path + sep + name;
       if (!inSkill && isMisnamed(name) && !(mayHoldCards && isMarkdown(name)))
         this.diagnostics.push(problems.misnamed(path));

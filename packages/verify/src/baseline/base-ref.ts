@@ -92,7 +92,7 @@ function skillsAt(commit: Commit, projectRoot: string, { roots }: LibraryView): 
     await commit.checkOut(folder, (path, isLink) => isLink || /\.md$/i.test(path));
     const inside = roots
       .filter(({ path }) => isWithin(path, projectRoot))
-      .map(({ path, scope }) => ({ scope, path: join(folder, relative(projectRoot, path)) }));
+      .map((root) => ({ ...root, path: join(folder, relative(projectRoot, root.path)) }));
     return new SkillLoader({ roots: inside, confineTo: folder })
       .load()
       .all()

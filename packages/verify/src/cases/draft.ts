@@ -21,10 +21,10 @@ export async function draftEvals(
   const { count = 10, signal = new AbortController().signal } = options;
   if (!Number.isInteger(count) || count < 1 || count > MAX_COUNT)
     throw new MetierError("bad-option", `count must be a whole number from 1 to ${MAX_COUNT}.`);
-  if (skill.scope === "bundled")
+  if (skill.scope === "bundled" || skill.plugin)
     throw new MetierError(
       "read-only",
-      `${skill.id} ships with Metier. Copy it into a skills folder of yours first.`,
+      `${skill.id} ships with ${skill.plugin ? "a plugin" : "Metier"}. Copy it into a skills folder of yours first.`,
     );
   await refuseBlocked(library, skill);
   const { cases: file, root } = evalPlaceOf(skill);

@@ -70,7 +70,7 @@ export async function prepareArm(
     }
   }
 
-  const copies = new SkillLoader({ roots: [{ path: root, scope: skill.scope }] }).discover().skills;
+  const copies = skillsCopiedTo(root, top);
   const skills = real.registry
     .all()
     .flatMap((each) => (each === head ? copies : family.includes(each) ? [] : each));
@@ -82,6 +82,17 @@ export async function prepareArm(
   const id = copies.find(({ path }) => places.includes(path))?.id ?? skill.id;
   const names = [...new Set([id, skill.id, basename(locationOf(skill), ".md")])];
   return { skills: view, id, names, withheld, hidden: [...hidden, parent] };
+}
+
+/** The copies, read as their original was: a command needs no frontmatter, and a plugin's skill may go by `kit:plan`. */
+function skillsCopiedTo(path: string, { id, scope, plugin, command }: Skill): Skill[] {
+  const prefix = id.slice(0, id.indexOf(":") + 1);
+  const { skills } = new SkillLoader({ roots: [{ path, scope, plugin, commands: command }] }).discover();
+  return skills.map((copy) => ({
+    ...copy,
+    id: prefix + copy.id,
+    parent: copy.parent && prefix + copy.parent,
+  }));
 }
 
 /** A library of these skills, in which the one under test is switched on and not marked as a trial. */

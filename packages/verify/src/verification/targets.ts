@@ -1,6 +1,8 @@
+import { existsSync } from "node:fs";
 import { type Library, type LibraryView, requireSkill } from "@metier/library";
 import { realPathOf, type Skill } from "@metier/skills";
 import type { BaseRef } from "../baseline/base-ref.ts";
+import { evalPlaceOf } from "../cases/files.ts";
 import type { VerifyFailure } from "../types.ts";
 
 /** The skill with this id. One that is held back counts: the gate's block on it is a verdict. */
@@ -23,6 +25,8 @@ export function changedSince(
 ): { skills: Skill[]; broken: VerifyFailure[]; removed: Skill[] } {
   const { registry } = view;
   const known = new Set(registry.onDisk().map(({ path }) => path));
+  // A command is a user's shorthand, and is held to cases only once it has some.
+  const isChecked = (skill: Skill): boolean => !skill.command || existsSync(evalPlaceOf(skill).cases);
   const present = [...registry.all(), ...heldBack(view)];
   const broken = registry.diagnostics
     .filter(
@@ -30,9 +34,12 @@ export function changedSince(
     )
     .map(({ path, code, message }) => ({ id: path, path, error: { code, message } }));
   return {
-    skills: present.filter(base.mayDiffer),
+    skills: present.filter(isChecked).filter(base.mayDiffer),
     broken,
-    removed: base.missingFrom(present).filter(({ path }) => !broken.some((file) => file.path === path)),
+    removed: base
+      .missingFrom(present)
+      .filter(isChecked)
+      .filter(({ path }) => !broken.some((file) => file.path === path)),
   };
 }
 
