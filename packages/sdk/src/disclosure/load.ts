@@ -27,7 +27,9 @@ export interface SkillEvent {
 
 /** How skills are shown, and who hears of it. */
 export interface DisclosureContext {
-  readonly settings: { skills: { pageSize: number; placement?: "system" | "tool"; locations?: boolean } };
+  readonly settings: {
+    skills: { pageSize: number; placement?: "system" | "tool"; locations?: boolean; router?: boolean };
+  };
   readonly projectRoot?: string;
   readonly warn: Warn;
   readonly countLoad?: CountLoad;

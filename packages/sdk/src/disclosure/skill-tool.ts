@@ -48,9 +48,12 @@ export function skillTool(reader: Reader, catalog?: string): Tool {
       return {
         preview: { summary: `skill ${skill.id}` },
         async run() {
-          if (sent.has(loaded.retained.digest) || isInContext(loaded, messages))
-            return { content: alreadyLoaded(skill.id) };
+          if (sent.has(loaded.retained.digest)) return { content: alreadyLoaded(skill.id) };
           sent.add(loaded.retained.digest);
+          if (isInContext(loaded, messages))
+            return {
+              content: needsRepeating(reader, loaded.text, messages) ? loaded.text : alreadyLoaded(skill.id),
+            };
           await noteLoad(reader, loaded, "model");
           return { content: loaded.text, retained: loaded.retained };
         },
@@ -64,6 +67,12 @@ function verdictPlan({ context }: Reader, skill: Skill): ToolPlan {
     preview: { summary: `verdict of ${skill.id}` },
     run: async () => ({ content: verdictNote(skill.id, await context.verdictOf?.(skill)) }),
   };
+}
+
+/** A small model asks for a skill that came with the message, and cannot follow a pointer back to it. So it gets one copy. */
+function needsRepeating({ context }: Reader, text: string, messages: readonly Message[]): boolean {
+  const isCopy = ({ role, content }: Message): boolean => role === "tool" && content === text;
+  return context.settings.skills.router === true && !messages.some(isCopy);
 }
 
 function refusal({ library }: Reader, skill: Skill, messages: readonly Message[]): ToolResult | undefined {

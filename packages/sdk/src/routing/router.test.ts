@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { ModelError, messageText } from "@metier/core";
 import { skillText, startEndpoint } from "@metier/testkit";
 import { expect, test } from "vitest";
-import { say, setUp } from "../runtime.fixture.ts";
+import { calling, say, setUp } from "../runtime.fixture.ts";
 import { stepsOf } from "../session/steps.ts";
 import { setUpVerifier } from "../verify/verify.fixture.ts";
 
@@ -58,6 +58,24 @@ test.each(["hello", "/pdf hello"])("the window's warning comes before anything e
   const { events } = await say(session, text);
   expect([events[0], requestsBefore[0]]).toEqual([warning, 0]);
 });
+
+test.each([
+  [true, "sign my lease", [choose("pdf")], "Body of pdf."],
+  [true, "/pdf sign my lease", [], "Body of pdf."],
+  [false, "/pdf sign my lease", [], "already in this conversation"],
+])(
+  "with the router %s, after %j, a call for the attached skill is no second load",
+  async (router, text, first, result) => {
+    const again = calling(["skill", { name: "pdf" }]);
+    const { session } = await routed({ skills: { router }, script: [...first, again, again, "ok"] });
+    const { results, loads } = await say(session, text);
+    expect(results).toEqual([
+      expect.stringContaining(result),
+      expect.stringContaining("already in this conversation"),
+    ]);
+    expect(loads).toHaveLength(1);
+  },
+);
 
 test("asks nothing when it is off, when there are no skills, or when the user names one", async () => {
   for (const [options, text] of [
