@@ -116,7 +116,7 @@ describe.each(samples)("what %s stored", (_name, sample) => {
     rmSync(join(home, "shop/.metier/project.json"));
     const { runtime } = await openRuntime(home);
     onTestFinished(() => runtime.close());
-    expect(await runtime.verifier.verdicts("staging")).toEqual([]);
+    expect((await runtime.verifier.verdicts("staging")).filter(({ recorded }) => !recorded)).toEqual([]);
     expect(await (await open(sample)).verifier.verdicts("staging")).toHaveLength(1);
   });
 

@@ -1,6 +1,6 @@
 import { reportOf } from "@metier/evals";
 import { expect, test } from "vitest";
-import { decidingRecord, recordOf } from "./record.ts";
+import { decidingRecord, recordOf, verdictFrom } from "./record.ts";
 
 test.each([
   ["openai:/home/ada/models/small.gguf", "openai:small.gguf"],
@@ -15,4 +15,16 @@ test("a later attempt replaces a revert on its own model, and not on another", (
   const harm = { model: "a", recommendation: "revert" };
   const [again, other] = ["a", "b"].map((model) => ({ model, recommendation: "promote" }));
   expect([decidingRecord([harm, again]), decidingRecord([harm, other])]).toEqual([again, harm]);
+});
+
+test("a record tells its reviewer that the skill was tuned on its cases", () => {
+  const verdict = {
+    ...reportOf([], []),
+    createdAt: "",
+    digests: {},
+    against: {},
+    skipped: [],
+    tunedOn: ["1", "2"],
+  };
+  expect(verdictFrom(recordOf(verdict, ""), {}).warnings).toEqual([expect.stringContaining("tuned on 2")]);
 });

@@ -30,6 +30,7 @@ export function recordOf(verdict: Verdict, files: string): RecordedVerdict {
     rule: verdict.rule,
     caseCount: own.length,
     modelWritten: own.filter(({ modelWritten }) => modelWritten).length,
+    tuned: verdict.tunedOn?.length,
     repeats: verdict.repeats,
     attempt: verdict.attempt,
     skipped: skipped.map(({ id }) => id).join(", ") || undefined,
@@ -59,6 +60,7 @@ export function verdictFrom(record: RecordedVerdict, { id, path }: SkillPlace, a
     passRate: number(`${name}PassRate`),
   });
   const [model = null, skipped, attempt] = [text("model"), text("skipped"), number("attempt") || 1];
+  const [count, modelWritten, tuned] = [number("caseCount"), number("modelWritten"), number("tuned")];
   const origin = `Recorded on ${record.createdAt.slice(0, 10)}${model ? ` for ${model}` : ""}${attempt > 1 ? `, at attempt ${attempt}` : ""}`;
   return {
     ...empty,
@@ -86,7 +88,7 @@ export function verdictFrom(record: RecordedVerdict, { id, path }: SkillPlace, a
     model,
     grader: text("grader") ?? null,
     rule: record.rule === "pass-rate" ? "pass-rate" : "score",
-    recordedCases: { count: number("caseCount"), modelWritten: number("modelWritten") },
+    recordedCases: { count, modelWritten },
     repeats: number("repeats"),
     maxRepeats: number("repeats"),
     attempt,
@@ -94,7 +96,10 @@ export function verdictFrom(record: RecordedVerdict, { id, path }: SkillPlace, a
     createdAt: record.createdAt,
     stored: true,
     skipped: skipped ? [{ id: skipped, reason: "It was not run for the recorded verdict." }] : [],
-    warnings: [],
+    warnings: [
+      modelWritten > 0 && `${modelWritten} of its ${count} cases are model-written.`,
+      tuned > 0 && `The skill was tuned on ${tuned} of its cases, so they flatter it.`,
+    ].filter((each) => typeof each === "string"),
   };
 }
 
