@@ -56,6 +56,8 @@ export interface Attempt {
   working: string[];
   heldOut: string[];
   startScore?: number;
+  /** The model of the latest proposal. */
+  editor?: string;
   rounds: ImproveRound[];
   /** Proposed, and not yet judged. */
   pending?: Proposal;

@@ -29,6 +29,7 @@ export function renderImprovement(result: Improvement): string[] {
 
 /** What came of a round, in a line. */
 export function roundLine({ outcome, edits, reason, score = 0 }: ImproveRound): string {
+  if (edits.length === 0) return "The editor proposed no usable edit.";
   const what = `${plural(edits.length, "edit")} ${OUTCOMES[outcome]}`;
   return `${what}. ${oneLine(reason ?? `The working cases scored ${percent(score)}.`)}`;
 }

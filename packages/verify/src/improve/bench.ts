@@ -1,6 +1,5 @@
 import { MetierError } from "@metier/core";
 import {
-  type EvalCase,
   type Experiment,
   type Report,
   type RunRecord,
@@ -8,7 +7,6 @@ import {
   reportOf,
   runKey,
 } from "@metier/evals";
-import { maskData } from "@metier/skills";
 import { type Comparison, compareContents } from "../compare/compare.ts";
 import { surroundingsOf } from "../compare/hidden-paths.ts";
 import type { VerifyContext } from "../context.ts";
@@ -16,6 +14,8 @@ import type { ImproveProgress } from "../improvement.ts";
 import { filesHash } from "../verdicts/hashes.ts";
 import { conditionsOf } from "../verification/conditions.ts";
 import type { Job } from "../verification/job.ts";
+import { maskRun } from "../verification/masking.ts";
+import { reportedCases } from "../verification/verdict.ts";
 import type { Draft } from "./edits.ts";
 import type { ImproveInputs } from "./inputs.ts";
 import { probing } from "./triggers.ts";
@@ -69,14 +69,14 @@ export async function openBench(
       maxTokens,
       earlier,
       onRun(finished) {
-        const record = maskData(finished);
+        const record = maskRun(finished);
         const { answer: _answer, files: _files, transcript: _transcript, ...result } = record;
         store.putRun(id, runKey(result), result, record);
         onRun({ type: "run", round, done: ++done, total, tokens: result.tokens + result.graderTokens });
       },
     });
     job.spent += experiment.tokens;
-    const runs = maskData(experiment.runs);
+    const runs = experiment.runs.map(maskRun);
     if (experiment.stopped) throw stopError(experiment.stopped, job, runs);
     return runs;
   }
@@ -117,7 +117,7 @@ export async function openBench(
             cases: regression,
           })),
         );
-      return reportOf([...all, ...unrun(inputs)], runs, stopEarly ? { maxRounds: job.repeats } : {});
+      return reportOf(reportedCases(all, inputs.skipped), runs, stopEarly ? { maxRounds: job.repeats } : {});
     },
   };
 }
@@ -135,12 +135,5 @@ export function stopError(
   return new MetierError(
     "too-many-errors",
     `${errors.length} runs erred. ${errors.at(-1)?.problem}\n${RESUMES}`,
-  );
-}
-
-/** A regression case that cannot run stays in the report, where it stands in the way of the edits. */
-function unrun({ skipped }: ImproveInputs): Pick<EvalCase, "id" | "category" | "prompt" | "modelWritten">[] {
-  return skipped.flatMap(({ id, category }) =>
-    category === undefined ? [] : { id, category, prompt: "", modelWritten: false },
   );
 }

@@ -30,10 +30,11 @@ export async function readImproveInputs(
   job: Job,
   { skill, aim }: { skill: Skill; aim: ImproveAim },
 ): Promise<ImproveInputs> {
-  if (skill.scope === "bundled")
+  const owner = skill.scope === "bundled" ? "Metier" : skill.plugin && `the plugin ${skill.plugin.name}`;
+  if (owner)
     throw new MetierError(
       "read-only",
-      `${skill.id} ships with Metier. Copy it into a skills folder of yours first.`,
+      `${skill.id} ships with ${owner}. Copy it into a skills folder of yours first.`,
     );
   await refuseBlocked(library, skill);
   const heldBack = job.view.registry.leftOut.get(skill);

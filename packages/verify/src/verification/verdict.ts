@@ -72,12 +72,7 @@ export function measuredVerdict(
   { tuned, ...details }: Omit<RunDetails, "repeats" | "maxRepeats"> & { tuned: ReadonlySet<string> },
 ): Verdict {
   const { skill, cases, skipped } = inputs;
-  // A regression case that could not run stays in the report, where it stands in the way of a promotion.
-  const unrun = skipped.flatMap(({ id, category }) =>
-    category === undefined ? [] : { id, category, prompt: "", modelWritten: false },
-  );
-  const shown = cases.map((each) => ({ ...each, prompt: maskCredentials(each.prompt) }));
-  const report = reportOf([...shown, ...unrun], runs, stopEarly ? { maxRounds: maxRepeats } : {});
+  const report = reportOf(reportedCases(cases, skipped), runs, stopEarly ? { maxRounds: maxRepeats } : {});
   const tooFewCases = cases.filter(({ category }) => category === undefined).length < MIN_CASES;
   if (tooFewCases && !audit?.drafted && skill.scope !== "bundled")
     report.reasons.push(`To have more cases drafted for your review: metier skill draft-evals ${skill.id}`);
@@ -120,6 +115,17 @@ export function measuredVerdict(
     skipped: [...verdict.skipped, ...unanswered],
     warnings: [...verdict.warnings, ...cautions.filter((each) => typeof each === "string")],
   };
+}
+
+/** Cases as a report has them. A regression case that could not run stays, and stands in the way of a promotion. */
+export function reportedCases(
+  cases: Inputs["cases"],
+  skipped: Inputs["skipped"],
+): Parameters<typeof reportOf>[0] {
+  const unrun = skipped.flatMap(({ id, category }) =>
+    category === undefined ? [] : { id, category, prompt: "", modelWritten: false },
+  );
+  return [...cases.map((each) => ({ ...each, prompt: maskCredentials(each.prompt) })), ...unrun];
 }
 
 function verdictOf(
