@@ -180,6 +180,9 @@ importers:
       image-dimensions:
         specifier: ^2.6.0
         version: 2.6.0
+      p-limit:
+        specifier: ^6.2.0
+        version: 6.2.0
       zod:
         specifier: ^4.6.7
         version: 4.6.7

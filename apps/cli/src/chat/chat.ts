@@ -1,21 +1,13 @@
-import {
-  type Approver,
-  describeError,
-  type Message,
-  mentionedFiles,
-  type Runtime,
-  type Session,
-} from "@metier/sdk";
+import { describeError, type Message, type Runtime, type Session, type SessionOptions } from "@metier/sdk";
 import { openSession, type SessionFlags } from "../session-flags.ts";
-import { color } from "../terminal/output.ts";
-import { plain, shortPath } from "../terminal/text.ts";
-import { askApproval } from "./approval.ts";
+import { shortPath } from "../terminal/text.ts";
 import { commandIn, completionsOf } from "./commands.ts";
 import { failure, note, said } from "./entries.ts";
+import { filesIn, takeSteering } from "./messages.ts";
 import { Meter } from "./meter.ts";
 import { earlierMessages, opening, replay } from "./opening.ts";
-import { askQuestion } from "./question.ts";
 import { chooseModel, suggestRouter } from "./setup.ts";
+import { statusOf } from "./status.ts";
 import { indexing, Turn, WORKING } from "./turn.ts";
 import type { View } from "./view.ts";
 
@@ -28,7 +20,7 @@ export class Chat {
   readonly view: View;
   #flags: SessionFlags;
   #session?: Session;
-  #turn?: Turn;
+  #turn: Turn;
   #meter = new Meter();
   #skillIds = new Set<string>();
 
@@ -36,6 +28,7 @@ export class Chat {
     this.runtime = runtime;
     this.view = view;
     this.#flags = flags;
+    this.#turn = new Turn(view);
   }
 
   get transcript(): readonly Message[] {
@@ -88,7 +81,7 @@ export class Chat {
     const turn = new Turn(this.view);
     this.#turn = turn;
     const { view } = this;
-    const options = { files: filesIn(text), steer: () => this.#steering(), onProgress: indexing(view) };
+    const options = { files: filesIn(text), steer: () => takeSteering(view), onProgress: indexing(view) };
     await view.work(WORKING, async (signal) => {
       for await (const event of session.send(text, { ...options, signal })) {
         turn.show(event);
@@ -162,24 +155,13 @@ export class Chat {
     this.#showStatus();
   }
 
-  // A command or a skill waits for the turn to end, and so does whatever was typed after it.
-  #steering(): { text: string; files: string[] }[] {
-    const messages = this.view.takeQueued((message) => !/^\s*[/!]/.test(message));
-    for (const message of messages) this.view.print(said(message));
-    return messages.map((text) => ({ text, files: filesIn(text) }));
-  }
-
   async #open(flags: SessionFlags): Promise<void> {
     const { runtime, view } = this;
-    const approve: Approver = (request) => {
-      this.#turn?.previewed(request.preview);
-      return askApproval(view, request);
+    const person: SessionOptions = {
+      approve: (request) => this.#turn.approve(request),
+      ask: (question) => this.#turn.ask(question),
     };
-    const session = await openSession(runtime, flags, {
-      model: flags.model,
-      approve: view.canAsk ? approve : undefined,
-      ask: view.canAsk ? (question) => askQuestion(view, question) : undefined,
-    });
+    const session = await openSession(runtime, flags, { model: flags.model, ...(view.canAsk && person) });
     // Setting it for no reason would keep the session from following the settings.
     if (this.#session && session.auto !== this.#session.auto) session.auto = this.#session.auto;
     if (this.#session?.planning && flags.session === undefined) session.planning = true;
@@ -220,13 +202,7 @@ export class Chat {
   }
 
   #showStatus(): void {
-    const session = this.#session;
-    this.view.showStatus([
-      ...(session?.planning ? [color.cyan("plan")] : []),
-      ...(session?.auto ? [color.yellow("auto")] : []),
-      color.dim(plain(session?.model.id ?? "no model: /model")),
-      ...this.#meter.figures(session?.model.contextWindow),
-    ]);
+    this.view.showStatus(statusOf(this.#session, this.#meter));
   }
 
   #sayHowToResume(): void {
@@ -234,8 +210,4 @@ export class Chat {
     const model = this.#flags.model ? ` --model ${this.#session.model.id}` : "";
     this.view.print(note(`To resume this session:\nmetier --session ${this.#session.id}${model}`));
   }
-}
-
-function filesIn(message: string): string[] {
-  return mentionedFiles(message, process.cwd());
 }

@@ -1,8 +1,10 @@
-import type { Preview, SessionEvent } from "@metier/sdk";
+import type { ApprovalAnswer, ApprovalRequest, Preview, Question, SessionEvent } from "@metier/sdk";
 import { retryLine, skillLine } from "../terminal/overview.ts";
 import { oneLine, plain } from "../terminal/text.ts";
+import { askApproval } from "./approval.ts";
 import { answer, type Entry, failure, note, warning } from "./entries.ts";
 import { tokens } from "./meter.ts";
+import { askQuestion } from "./question.ts";
 import { bySubagent, callStep, contextStep } from "./steps.ts";
 import type { View } from "./view.ts";
 
@@ -19,6 +21,7 @@ export class Turn {
   readonly #title: string | undefined;
   readonly #running = new Map<string, Preview>();
   readonly #subagents = new Map<string, Turn>();
+  #held?: SessionEvent[];
   #text = "";
   #loadedSkill = false;
 
@@ -28,6 +31,10 @@ export class Turn {
   }
 
   show(event: SessionEvent): void {
+    if (this.#held) {
+      this.#held.push(event);
+      return;
+    }
     switch (event.type) {
       case "reasoning":
         this.#report("Thinking");
@@ -91,11 +98,32 @@ export class Turn {
     }
   }
 
+  approve(request: ApprovalRequest): Promise<ApprovalAnswer> {
+    this.#previewed(request.preview);
+    return this.#holding(() => askApproval(this.#view, request));
+  }
+
+  ask(question: Question): Promise<string | undefined> {
+    return this.#holding(() => askQuestion(this.#view, question));
+  }
+
+  /** Shows nothing while `ask` waits, so that no sub-agent's line comes between a question and what it is about. */
+  async #holding<Answer>(ask: () => Promise<Answer>): Promise<Answer> {
+    const held: SessionEvent[] = [];
+    this.#held = held;
+    try {
+      return await ask();
+    } finally {
+      this.#held = undefined;
+      for (const event of held) this.show(event);
+    }
+  }
+
   /** Leaves out of a call's line the diff that its approval has already shown whole. */
-  previewed(preview: Preview): void {
+  #previewed(preview: Preview): void {
     for (const [id, { summary }] of this.#running)
       if (summary === preview.summary) this.#running.set(id, { summary });
-    for (const turn of this.#subagents.values()) turn.previewed(preview);
+    for (const turn of this.#subagents.values()) turn.#previewed(preview);
   }
 
   #settle(text: string): void {

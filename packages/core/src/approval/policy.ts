@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import { untilAborted } from "../abort.ts";
 import type { Preview, RiskLevel, RuleVerdict, ToolContext, ToolPlan } from "../tool/tool.ts";
 import { denyingRule, mayHideDenied } from "./deny.ts";
@@ -66,8 +67,8 @@ export class ApprovalPolicy {
   /** What is granted for this session alone. */
   readonly grants: Set<string>;
   readonly #options: PolicyOptions;
+  readonly #questions = pLimit(1);
   #auto: boolean | undefined;
-  #lastQuestion: Promise<unknown> = Promise.resolve();
 
   constructor(options: PolicyOptions = {}) {
     this.#options = options;
@@ -100,11 +101,10 @@ export class ApprovalPolicy {
 
   /** Runs `ask` once every earlier question has its answer, so that a person faces one at a time. */
   queueQuestion<Answer>(signal: AbortSignal, ask: () => Answer | Promise<Answer>): Promise<Answer> {
-    const answer = this.#lastQuestion.then(() => {
+    const answer = this.#questions(() => {
       signal.throwIfAborted();
       return untilAborted(ask(), signal);
     });
-    this.#lastQuestion = answer.catch(() => {});
     return untilAborted(answer, signal);
   }
 

@@ -201,6 +201,30 @@ describe.runIf(hasBrowser)("the Chat screen", () => {
     expect(JSON.stringify(endpoint.requests)).toContain("Body of release-notes.");
   });
 
+  it("puts the model's question, with a message queued beside it, and shows a sub-agent's calls", async () => {
+    const endpoint = await startEndpoint([
+      { calls: [["task", { description: "Look around", prompt: "List the files." }]] },
+      { calls: [["glob", { pattern: "*.md" }]] },
+      "None.",
+      { calls: [["ask_user", { question: "Which format?", options: ["Markdown", "Plain text"] }]] },
+      "Noted.",
+    ]);
+    const { page } = await openCompanion(createUser(), endpoint.env);
+    await say(page, "/plan write the notes");
+    const question = page.getByRole("region", { name: "Question" });
+    await seen(question);
+    await seen(said(page, "glob"));
+    await say(page, "and be brief");
+    await seen(said(page, "Queued:"));
+    expect(await seriousFindings(page)).toEqual([]);
+    await question.getByRole("button", { name: "Plain text" }).click();
+    await seen(said(page, "Noted."));
+    expect(endpoint.requests[4].messages.slice(-2)).toMatchObject([
+      { content: "The user answered: Plain text" },
+      { content: expect.stringMatching(/and be brief$/) },
+    ]);
+  });
+
   it("lists a session as the terminal begins it, and goes on with it", async () => {
     const user = createUser();
     const endpoint = await startEndpoint(["From the terminal.", "From the window."]);
