@@ -15,6 +15,7 @@ Benchmarks (by default all of them):
   evals       How many real eval files are read; needs --corpus
   ledger      How folding a ledger grows with its rows
   logs        Reading 1 GB of other agents' session logs, against parsing their lines
+  drawing     What the terminal spends on a long reply, at its end against its start; needs tmux and Linux
   companion   50 chats at once in the companion, and its search
 
 Options:
@@ -41,6 +42,7 @@ const BENCHMARKS = {
   evals: ({ corpus }) => (corpus ? runScript("evals.mjs", corpus) : skip("It needs --corpus.")),
   ledger: () => runScript("ledger.mjs"),
   logs: () => runScript("logs.mjs"),
+  drawing: () => runScript("drawing.mjs"),
   companion: ({ sizes }) => runScript("companion.mjs", sizes.join()),
 };
 

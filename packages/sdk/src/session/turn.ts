@@ -22,10 +22,14 @@ export async function* runTurn(
   const { context, conversation, policy, model, setups } = parts;
   const { signal } = turn;
   if (!text.trim()) throw new MetierError("empty-message", "The message is empty.");
-  // A turn that is stopped while the servers start goes on as far as saving its message.
-  await untilAborted(context.servers?.connect() ?? Promise.resolve(), signal).catch((error) => {
+  // The window sets the size of a skill's pages, so it is looked up before one is attached.
+  const ready = Promise.all([model.lookUp?.(signal), context.servers?.connect()]);
+  // A turn that is stopped meanwhile goes on as far as saving its message.
+  const [warnings = []] = await untilAborted(ready, signal).catch((error) => {
     if (!signal.aborted) throw error;
+    return [];
   });
+  for (const warning of warnings) void parts.emit(warning);
   await setups.refresh(conversation.transcript);
   const firstCall = await addMessage(parts, { ...turn, text }, turn, { mayFork: true });
   await turn.onSaved();
