@@ -42,7 +42,7 @@ describe("metier skill improve", () => {
     expect([code, onDisk()]).toEqual([1, expect.stringContaining("Say BAD.")]);
     expect(stdout).toMatch(/4 held-out cases, use 1 +0% +100%.*notes: improved/s);
     expect(stdout).not.toContain("\u001b");
-    expect(stderr).toMatch(/Round 1: 1 edit kept.* 100%.* tokens.*\+Say GOOD\..*Nothing was changed/s);
+    expect(stderr).toMatch(/Round 1: kept.* 100%.* tokens.*\+Say GOOD\..*Nothing was changed/s);
 
     const { length } = endpoint.requests;
     expect(JSON.parse((await improve("--yes", "--json")).stdout)).toMatchObject({

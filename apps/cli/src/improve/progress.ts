@@ -16,7 +16,7 @@ export function improveProgress(): { onProgress(event: ImproveProgress): void; d
       const tokens = plural(event.tokens, "token");
       if (event.type === "round") {
         if (event.result.outcome === "kept") best = event.result.score;
-        return printNote(`Round ${event.result.round}: ${roundLine(event.result)} (${tokens})`);
+        return printNote(`${roundLine(event.result)} (${tokens})`);
       }
       if (event.type === "editing") {
         best = event.score;

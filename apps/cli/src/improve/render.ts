@@ -15,8 +15,8 @@ export function renderImprovement(result: Improvement): string[] {
     ...(stored ? [color.dim("Found earlier; nothing has changed since. --force starts over.")] : []),
     "",
     ...rounds.flatMap((round) => [
-      `${round.round}. ${round.outcome === "kept" ? color.green(roundLine(round)) : roundLine(round)}`,
-      ...(round.why ? [color.dim(`   ${oneLine(round.why)}`)] : []),
+      round.outcome === "kept" ? color.green(roundLine(round)) : roundLine(round),
+      ...(round.why ? [color.dim(`  ${oneLine(round.why)}`)] : []),
     ]),
     ...(rounds.length > 0 ? [""] : []),
     ...table(scoreRows(result), ["", "before", "after"]),
@@ -28,10 +28,8 @@ export function renderImprovement(result: Improvement): string[] {
 }
 
 /** What came of a round, in a line. */
-export function roundLine({ outcome, edits, reason, score = 0 }: ImproveRound): string {
-  if (edits.length === 0) return "The editor proposed no usable edit.";
-  const what = `${plural(edits.length, "edit")} ${OUTCOMES[outcome]}`;
-  return `${what}. ${oneLine(reason ?? `The working cases scored ${percent(score)}.`)}`;
+export function roundLine({ round, outcome, reason, score = 0 }: ImproveRound): string {
+  return `Round ${round}: ${OUTCOMES[outcome]}. ${oneLine(reason ?? `The working cases scored ${percent(score)}.`)}`;
 }
 
 function scoreRows({ aim, working, heldOut, triggers, report, size }: Improvement): string[][] {

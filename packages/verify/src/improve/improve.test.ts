@@ -165,7 +165,7 @@ describe("a shorter skill", () => {
 
   it("loses what does nothing, and keeps what the working cases need", async () => {
     const edits = [replacing("Say GOOD.\n", ""), replacing("Be careful, and think well.\n", "")];
-    const { outcome, rounds, reasons, size } = await setUp({ body, edits }).improve({
+    const { outcome, rounds, reasons, size, warnings } = await setUp({ body, edits }).improve({
       aim: "shorter",
       rounds: 2,
     });
@@ -174,6 +174,7 @@ describe("a shorter skill", () => {
       28,
       expect.stringContaining("5 points is ruled out"),
     ]);
+    expect(warnings).toEqual([expect.stringContaining("32% of tasks can miss all 6")]);
   });
 
   it("is not landed on a loss that is merely not significant", async () => {

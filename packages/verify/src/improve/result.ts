@@ -3,7 +3,7 @@ import type { Attempt, Improvement, SearchEnd } from "../improvement.ts";
 import type { Job } from "../verification/job.ts";
 import { textOf } from "./edits.ts";
 import type { ImproveInputs } from "./inputs.ts";
-import { judge } from "./judge.ts";
+import { judge, percent } from "./judge.ts";
 import { bestDraft } from "./search.ts";
 import { triggerRates } from "./triggers.ts";
 
@@ -85,6 +85,9 @@ function cautionsOf(
   const cautions = [
     ...skipped.map(({ id, reason }) => `Skipped case ${id}. ${reason}`),
     uses > 1 && `This is use ${uses} of these held-out cases. Retries inflate luck, so add new cases.`,
+    start.aim === "shorter" &&
+      uses > 0 &&
+      `Harm to as many as ${percent(unseenShare(heldOut.length))} of tasks can miss all ${heldOut.length} held-out cases. Read the cuts for what they do not test.`,
     modelWritten > 0 &&
       `${modelWritten} of ${working.length + heldOut.length} cases are model-written. They are only as good as your review of them.`,
     start.aim === "triggers" &&
@@ -94,6 +97,11 @@ function cautionsOf(
       "Commands ran without a sandbox, so a run could have read the eval files.",
   ];
   return cautions.filter((each) => typeof each === "string");
+}
+
+/** The largest share of tasks that so many cases miss altogether one time in ten. */
+function unseenShare(cases: number): number {
+  return 1 - 0.1 ** (1 / cases);
 }
 
 function listed(cases: readonly EvalCase[]): { cases: number; ids: string[] } {
