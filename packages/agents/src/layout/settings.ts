@@ -10,6 +10,7 @@ export interface SettingsFile {
   file: string;
   scope: "user" | "project";
   values: Readonly<Record<string, unknown>>;
+  isBroken: boolean;
 }
 
 /** Claude Code's settings files that apply in a project, the weakest first. One that is not JSON has no values. */
@@ -22,15 +23,22 @@ export function claudeSettings(user: User, projectRoot: string): SettingsFile[] 
   ] as const;
   return places.flatMap(([file, scope], index) => {
     const text = places.findIndex(([other]) => other === file) === index ? readText(file) : undefined;
-    return text === undefined ? [] : { file, scope, values: fieldsOf(parseJson(text)) };
+    if (text === undefined) return [];
+    const parsed = parseJson(text);
+    return { file, scope, values: fieldsOf(parsed), isBroken: parsed === undefined && text.trim() !== "" };
   });
 }
 
 /** The `permissions.deny` rules of Claude Code's settings, as they are written there, such as `Read(./.env)`. */
-export function claudeDenyRules(user: User, projectRoot: string): { file: string; rule: string }[] {
-  return claudeSettings(user, projectRoot).flatMap(({ file, values }) =>
-    textsIn(fieldsOf(values.permissions).deny).map((rule) => ({ file, rule })),
-  );
+export function claudeDenyRules(
+  user: User,
+  projectRoot: string,
+  onBroken?: (file: string) => void,
+): { file: string; rule: string }[] {
+  return claudeSettings(user, projectRoot).flatMap(({ file, values, isBroken }) => {
+    if (isBroken) onBroken?.(file);
+    return textsIn(fieldsOf(values.permissions).deny).map((rule) => ({ file, rule }));
+  });
 }
 
 /** The servers of a project's `.mcp.json` that the user has turned down in Claude Code. */

@@ -79,3 +79,13 @@ test("a deny rule that can match nothing is warned of", async () => {
     ["readfile(.env) names no tool", "task(x) covers nothing"].map((text) => expect.stringContaining(text)),
   );
 });
+
+test("Claude Code's settings that cannot be read are named, since their rules do not count", async () => {
+  const project = {
+    ".claude/settings.json": '{"permissions": {"deny": ["Read(./.env)",]}}',
+    ".claude/settings.local.json": "",
+  };
+  const { session, warnings } = await setUp({ project });
+  await say(session, "hello");
+  expect(warnings).toEqual([expect.stringMatching(/settings\.json is not plain JSON/)]);
+});

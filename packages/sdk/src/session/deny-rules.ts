@@ -1,6 +1,6 @@
 import { dirname, join, posix, relative, sep } from "node:path";
 import { claudeDenyRules } from "@metier/agents/layout";
-import type { Environment, Folders } from "@metier/library";
+import type { Environment, Folders, Warn } from "@metier/library";
 
 const RULE = /^(?<name>[^(]+?)\s*(?:\((?<pattern>.*)\))?$/s;
 const READERS = ["read_file", "grep", "glob"];
@@ -17,12 +17,17 @@ const CLAUDE_TOOLS = new Map([
   ["askuserquestion", ["ask_user"]],
 ]);
 
-type Place = Folders & { env: Environment };
+type Place = Folders & { env: Environment; warn?: Warn };
 
 /** The user's and the project's deny rules, with those of Claude Code's settings, in Metier's own terms. */
 export function denyRulesOf(place: Place, own: readonly string[] = []): string[] {
   const { home, env, projectRoot } = place;
-  const claude = home ? claudeDenyRules({ home: home.user, env }, projectRoot) : [];
+  const onBroken = (file: string) =>
+    place.warn?.(
+      `${file} is not plain JSON in UTF-8, so no deny rule in it counts. Look for a comment, or a comma too many.`,
+      "unread-deny-rules",
+    );
+  const claude = home ? claudeDenyRules({ home: home.user, env }, projectRoot, onBroken) : [];
   const rules = [
     ...own.flatMap((rule) => translateRule(rule, place)),
     ...claude.flatMap(({ rule, file }) => translateRule(rule, place, file)),

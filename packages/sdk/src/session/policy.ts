@@ -66,6 +66,8 @@ export function warnOfIdleRules(
   tools: readonly string[],
 ): void {
   const { allow: standing, deny = [] } = context.settings.approval;
+  // Reading them names any settings file of Claude Code's that is broken, before it matters.
+  context.denyRules?.();
   const check = (kind: string, rule: string, withPattern: string[]): void => {
     const [name = "", pattern] = rule.toLowerCase().split("(");
     const isKnown = /^mcp__|\*$|^network$/.test(name) || tools.some((tool) => tool.toLowerCase() === name);

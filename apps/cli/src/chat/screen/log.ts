@@ -4,6 +4,8 @@ import { layOut } from "./layout.ts";
 
 /** What has been said, and the answer that is still coming. Each entry is laid out once for a width. */
 export class Log {
+  /** The number of rows when it was last drawn. */
+  height = 0;
   readonly #entries: Entry[] = [];
   #rows: string[] = [];
   #laidOut = 0;
@@ -34,6 +36,8 @@ export class Log {
       if (before && !(before.kind === "step" && entry.kind === "step")) this.#rows.push("");
       for (const row of layOut(entry, width)) this.#rows.push(row);
     }
-    return this.#rows.concat(...(this.#draft ? ["", ...this.#draft.render(width)] : []));
+    const rows = this.#rows.concat(...(this.#draft ? ["", ...this.#draft.render(width)] : []));
+    this.height = rows.length;
+    return rows;
   }
 }

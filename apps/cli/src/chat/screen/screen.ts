@@ -10,6 +10,8 @@ import { menuQuestion, type Question, textQuestion } from "./questions.ts";
 import { Activity, statusRows } from "./status.ts";
 import { type Content, Terminal } from "./terminal.ts";
 
+const ROWS_A_TICK = 5_000;
+
 /** The chat on a terminal: the log in its scrollback, and below it an editor or a question. */
 export class Screen implements View, Content {
   readonly canAsk = true;
@@ -22,6 +24,7 @@ export class Screen implements View, Content {
   #wake?: () => void;
   #activity?: Activity;
   #asking?: Asking;
+  #ticks = 0;
   #mayLeave = false;
   #hasLeft = false;
 
@@ -63,7 +66,7 @@ export class Screen implements View, Content {
   }
 
   async work<Result>(label: string, task: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
-    const activity = new Activity(label, this.#redraw);
+    const activity = new Activity(label, () => this.#tick());
     this.#activity = activity;
     if (this.#hasLeft) activity.stop.abort();
     try {
@@ -130,6 +133,13 @@ export class Screen implements View, Content {
   render(width: number): string[] {
     const log = this.#log.render(width);
     return this.#hasLeft ? log : log.concat(this.#foot(width).map((row) => fit(row, width)));
+  }
+
+  // The library compares every row at each frame, so a very long log gets fewer frames.
+  #tick(): void {
+    if (++this.#ticks < this.#log.height / ROWS_A_TICK) return;
+    this.#ticks = 0;
+    this.#redraw();
   }
 
   #foot(width: number): string[] {
