@@ -97,6 +97,9 @@ importers:
       '@tanstack/react-virtual':
         specifier: ^3.15.4
         version: 3.15.4(react-dom@19.3.1(react@19.3.1))(react@19.3.1)
+      diff:
+        specifier: ^10.0.1
+        version: 10.0.1
       hono:
         specifier: ^4.13.28
         version: 4.13.28

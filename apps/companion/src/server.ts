@@ -37,6 +37,11 @@ export async function startServer(options: CompanionOptions & { port?: number })
   const app = new Hono()
     .use(strictHeaders, ownOriginOnly(port))
     .use("/api/*", tokenRequired(token), cappedBody)
+    .use("/api/*", async (_, next) => {
+      // What fails here fails again in the route, which reports it.
+      await companion.reopen().catch(() => {});
+      await next();
+    })
     .route("/api", createApi(companion))
     .get("/open", (c) => {
       if (ticketUsed || !isSecret(c.req.query("ticket"), ticket)) return c.redirect("/");

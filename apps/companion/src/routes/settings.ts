@@ -1,7 +1,9 @@
 import { Hono } from "hono";
 import * as z from "zod";
 import type { Companion } from "../companion.ts";
+import { inTheApp } from "../remedies.ts";
 import { choicesIn } from "../settings/choices.ts";
+import { mendLine, settingsProblem } from "../settings/problem.ts";
 import { connectionSchema, providerView, saveConnection, testConnection } from "./connection.ts";
 import { input } from "./input.ts";
 
@@ -14,6 +16,7 @@ const choice = z.discriminatedUnion("key", [
 
 export function settingsRoutes(companion: Companion) {
   const config = () => companion.workspace.runtime.config;
+  const problem = () => settingsProblem(() => config().show());
   return new Hono()
     .get("/", async (c) => {
       const report = await config().show();
@@ -22,13 +25,14 @@ export function settingsRoutes(companion: Companion) {
       return c.json({
         ...choicesIn(report),
         home: companion.home,
+        folder: companion.folder,
         projectRoot,
         providers: report.providers.map((provider) => providerView(companion, provider)),
         trust: { ...trust, settings: guarded },
         grants,
         warnings: companion.workspace.warnings
           .filter(({ code }) => trust.status !== "trusted" || code !== "needs-trust")
-          .map(({ message }) => message),
+          .map(({ message, code }) => inTheApp(message, code)),
       });
     })
     .post("/", input("json", choice), async (c) => {
@@ -40,10 +44,20 @@ export function settingsRoutes(companion: Companion) {
     )
     .post("/model", input("json", modelChoice), async (c) => {
       const { model, ...connection } = c.req.valid("json");
-      return c.json({ suggestsRouter: await saveConnection(companion, connection, model) });
+      const suggestsRouter = await saveConnection(companion, connection, model);
+      return c.json({ suggestsRouter, overriddenBy: choicesIn(await config().show()).overridden.model });
     })
     .post("/forget-key", input("json", z.object({ variable: z.string() })), (c) => {
       companion.setKey(c.req.valid("json").variable, undefined);
+      return c.json({});
+    })
+    .get("/workspace", async (c) => {
+      const { folder, home } = companion;
+      return c.json({ folder, home, problem: await problem() });
+    })
+    .post("/mend", input("json", z.object({ was: z.string(), text: z.string() })), async (c) => {
+      const { was, text } = c.req.valid("json");
+      mendLine(await problem(), was, text);
       return c.json({});
     })
     .post("/workspace", input("json", z.object({ folder: z.string().trim() })), async (c) => {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseEndpoint } from "./endpoint.ts";
+import { maskAddress, parseEndpoint } from "./endpoint.ts";
 
 test.each([
   ["localhost:8080", "http://localhost:8080/v1"],
@@ -11,4 +11,15 @@ test.each([
   ["my server", undefined],
 ])("the endpoint %s means %s", (typed, meant) => {
   expect(parseEndpoint(typed)?.href).toBe(meant);
+});
+
+test.each([
+  ["https://me:p@ss@host/v1", "https://me:••••@host/v1"],
+  ["https://token@host/v1", "https://••••@host/v1"],
+  ["https://token:@host/v1", "https://••••@host/v1"],
+  ["https://host/v1?api-version=1&api_key=abc", "https://host/v1?api-version=1&api_key=••••"],
+  ["http://localhost:8080/v1/@cf", "http://localhost:8080/v1/@cf"],
+  ["ollama:me@home", "ollama:me@home"],
+])("%s is shown as %s", (address, shown) => {
+  expect(maskAddress(address)).toBe(shown);
 });

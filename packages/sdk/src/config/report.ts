@@ -1,5 +1,6 @@
 import type { Environment } from "@metier/library";
 import { maskSecrets } from "@metier/skills";
+import { MASK, maskAddress } from "./endpoint.ts";
 import { type Provider, providersOf } from "./providers.ts";
 import { flatten } from "./settings.ts";
 import { hasFixedAddress } from "./setup.ts";
@@ -7,7 +8,6 @@ import type { SettingSource, SettingsScope, SettingsStore } from "./store.ts";
 import { trustDigest } from "./trust.ts";
 import { variablesIn } from "./variables.ts";
 
-const MASK = "••••";
 const PROVIDER_HEADER = /^providers\..+\.headers\./;
 const SERVER_SECRET = /^mcpServers\..+\.(?:env|headers)\./;
 
@@ -48,11 +48,12 @@ export function reportOf(store: SettingsStore, env: Environment, projectRoot: st
     files: store.files,
     settings: flatten(settings).map(([key, value]) => ({
       key,
-      value: SERVER_SECRET.test(key) || PROVIDER_HEADER.test(key) ? MASK : value,
+      value: SERVER_SECRET.test(key) || PROVIDER_HEADER.test(key) ? MASK : withoutPassword(value),
       source: sourceOf(key),
     })),
     providers: providersOf(settings, env).map(({ headers, ...provider }) => ({
       ...provider,
+      baseUrl: maskAddress(provider.baseUrl),
       ...(headers && { headers: Object.fromEntries(Object.keys(headers).map((name) => [name, MASK])) }),
       fixedAddress: hasFixedAddress(store, provider.name),
     })),
@@ -70,5 +71,9 @@ function withoutSecrets(key: string, value: unknown): unknown {
   if (PROVIDER_HEADER.test(key))
     return [MASK, ...variablesIn(String(value)).map((name) => `\${${name}}`)].join(" ");
   // A credential may be known only by the name before it.
-  return JSON.parse(maskSecrets(JSON.stringify({ [key]: value })))[key];
+  return JSON.parse(maskSecrets(JSON.stringify({ [key]: withoutPassword(value) })))[key];
+}
+
+function withoutPassword(value: unknown): unknown {
+  return typeof value === "string" ? maskAddress(value) : value;
 }

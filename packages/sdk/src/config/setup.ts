@@ -1,6 +1,6 @@
 import { MetierError } from "@metier/core";
 import type { Environment } from "@metier/library";
-import { parseEndpoint } from "./endpoint.ts";
+import { MASK, maskAddress, parseEndpoint } from "./endpoint.ts";
 import { BASE_URL_VARIABLES } from "./environment.ts";
 import { isHosted, type Provider, providersOf, toProvider } from "./providers.ts";
 import type { SettingsStore } from "./store.ts";
@@ -35,9 +35,16 @@ export function planProvider(
   address: string,
   name?: string,
 ): ProviderPlan {
-  const url = parseEndpoint(address.trim());
-  if (!url) throw new MetierError("bad-request", "That is not an address, such as http://localhost:8080/v1.");
   const providers = providersOf(store.reload().settings, env);
+  // A form sends back the address as it was shown.
+  const shown = providers.find((each) => each.name === name && maskAddress(each.baseUrl) === address.trim());
+  if (!shown && address.includes(MASK))
+    throw new MetierError(
+      "bad-request",
+      `The saved password does not follow to a new address. Type it in place of ${MASK}.`,
+    );
+  const url = parseEndpoint(shown?.baseUrl ?? address.trim());
+  if (!url) throw new MetierError("bad-request", "That is not an address, such as http://localhost:8080/v1.");
   const same = providers.find(
     (provider) =>
       parseEndpoint(provider.baseUrl)?.href === url.href &&

@@ -9,7 +9,10 @@ export type Read<Hook extends (...input: never[]) => UseQueryResult> = NonNullab
 
 // Each hook names the topics that outdate it. Its type is the route's own.
 export const useChats = () => useRead(["chats"], ["sessions"], () => api.chats.$get());
-export const useSettings = () => useRead(["settings"], ["settings"], () => api.settings.$get());
+export const useWorkspace = () => useRead(["workspace"], ["settings"], () => api.settings.workspace.$get());
+// Error messages read the settings too, so a failure that was tried again for each of them would never be drawn.
+export const useSettings = () =>
+  useRead(["settings"], ["settings"], () => api.settings.$get(), { retryOnMount: false });
 export const useMemory = () => useRead(["memory"], ["memory", "settings"], () => api.memory.$get());
 
 // Comparing 10,000 skills with the last 10,000 costs more than drawing the few in view.
@@ -57,7 +60,10 @@ function useRead<Body>(
   queryKey: unknown[],
   topics: Topic[],
   request: () => Reply<Body>,
-  options?: Pick<UseQueryOptions, "structuralSharing" | "gcTime"> & { enabled?: boolean },
+  options?: Pick<UseQueryOptions, "structuralSharing" | "gcTime"> & {
+    enabled?: boolean;
+    retryOnMount?: boolean;
+  },
 ): UseQueryResult<Body> {
   return useQuery({ queryKey, meta: { topics }, queryFn: () => answerTo(request()), ...options });
 }

@@ -75,12 +75,13 @@ function ConnectionForm({ provider, savedModel, isFirst }: Props): ReactNode {
   const save = useAction(
     ["settings"],
     () => api.settings.model.$post({ json: { ...connection, model } }),
-    ({ suggestsRouter }) => {
+    ({ suggestsRouter, overriddenBy }) => {
       setKey("");
       setUrl(undefined);
-      if (isFirst) navigate("/chat/new");
+      if (overriddenBy) toast(`Saved, but it does not apply here: the ${overriddenBy} sets another model.`);
+      else if (isFirst) navigate("/chat/new");
       else toast("Saved. Each chat uses it from its next message.");
-      if (suggestsRouter) toast(SUGGEST_ROUTER, isFirst ? { path: "/settings" } : undefined);
+      if (suggestsRouter && !overriddenBy) toast(SUGGEST_ROUTER, isFirst ? { path: "/settings" } : undefined);
     },
   );
   const forgetOutcomes = (): void => {

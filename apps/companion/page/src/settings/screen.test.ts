@@ -33,6 +33,21 @@ describe.runIf(hasBrowser)("the Settings screen", () => {
     await gone(page.getByRole("button", { name: "Forget key" }));
   });
 
+  it("shows a wrong setting on any screen, goes on once it is mended, and acts once on a double click", async () => {
+    const user = createUser({ project: { ".metier/config.yaml": "modle: x\n" } });
+    const { page } = await openCompanion(user, {}, "/skills");
+    await seen(page.getByRole("alert").getByText("config.yaml:1: modle"));
+    expect(await seriousFindings(page)).toEqual([]);
+    const mends = [];
+    page.on("request", (sent) => sent.url().endsWith("/mend") && mends.push(sent));
+    await page.getByRole("button", { name: "Take the line out" }).dblclick();
+    await seen(page.getByText("Add your first skill"));
+    expect(mends).toHaveLength(1);
+
+    writeFiles(user.project, { ".metier/config.yaml": "lerning: off\n" });
+    await seen(page.getByRole("alert").getByText("config.yaml:1: lerning"));
+  });
+
   it("suggests the router for a small model, and shows the tokens that came from its cache", async () => {
     const usage = {
       prompt_tokens: 3000,

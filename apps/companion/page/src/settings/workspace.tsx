@@ -25,15 +25,20 @@ const TRUST = {
 } as const;
 
 export function WorkspaceGroup({ settings }: { settings: Settings }): ReactNode {
+  const { folder, projectRoot, home } = settings;
+  const hint =
+    folder === projectRoot
+      ? undefined
+      : `Its project, whose settings and memory it shares, is ${fromHome(projectRoot, home)}.`;
   return (
     <Group title="Workspace" about="The folder that the agent works in, with its own skills and memory.">
-      <Folder current={fromHome(settings.projectRoot, settings.home)} />
+      <Folder current={fromHome(folder, home)} hint={hint} />
       <Trust key={settings.projectRoot} settings={settings} />
     </Group>
   );
 }
 
-function Folder({ current }: { current: string }): ReactNode {
+export function Folder({ current, hint }: { current: string; hint?: string }): ReactNode {
   const [typed, setTyped] = useState<string>();
   const move = useAction(
     ["settings"],
@@ -46,7 +51,14 @@ function Folder({ current }: { current: string }): ReactNode {
   );
   return (
     <Form onSubmit={() => move.mutate(typed ?? current)}>
-      <Field label="Folder" required placeholder="~/code/shop" value={typed ?? current} onChange={setTyped}>
+      <Field
+        label="Folder"
+        required
+        placeholder="~/code/shop"
+        hint={hint}
+        value={typed ?? current}
+        onChange={setTyped}
+      >
         <Button type="submit" busy={move.isPending} disabled={(typed ?? current) === current}>
           Move there
         </Button>

@@ -6,7 +6,8 @@ import { MemoryScreen } from "../memory/screen.tsx";
 import { useNotifications } from "../navigation/notifications.ts";
 import { useShortcuts } from "../navigation/shortcuts.ts";
 import { connection } from "../server/feed.ts";
-import { useSettings } from "../server/reads.ts";
+import { useSettings, useWorkspace } from "../server/reads.ts";
+import { WrongSettings } from "../settings/problem.tsx";
 import { SettingsScreen } from "../settings/screen.tsx";
 import { SkillsScreen } from "../skills/screen.tsx";
 import { useStore } from "../store.ts";
@@ -21,6 +22,7 @@ import { Sidebar } from "./sidebar.tsx";
 export function App(): ReactNode {
   const state = useStore(connection);
   const [location] = useLocation();
+  const workspace = useWorkspace();
   useNotifications();
   useShortcuts();
   if (state === "refused") return <Refused />;
@@ -34,18 +36,29 @@ export function App(): ReactNode {
           </p>
         )}
         <ErrorBoundary key={location.split("/")[1]} fallback={(error) => <Broken error={error} />}>
-          <Switch>
-            <Route path="/chat/:id?">{({ id }) => <ChatScreen id={id} />}</Route>
-            <Route path="/skills/*?">{({ "*": id }) => <SkillsScreen id={id} />}</Route>
-            <Route path="/trials/*?">{({ "*": id }) => <TrialsScreen id={id} />}</Route>
-            <Route path="/memory" component={MemoryScreen} />
-            <Route path="/settings" component={SettingsScreen} />
-            <Route component={Start} />
-          </Switch>
+          <Loaded query={workspace}>
+            {({ folder, home, problem }) =>
+              // With the key, nothing that was typed or picked in one workspace follows to the next.
+              problem ? <WrongSettings {...{ folder, home, problem }} /> : <Screens key={folder} />
+            }
+          </Loaded>
         </ErrorBoundary>
       </main>
       <Toasts />
     </div>
+  );
+}
+
+function Screens(): ReactNode {
+  return (
+    <Switch>
+      <Route path="/chat/:id?">{({ id }) => <ChatScreen id={id} />}</Route>
+      <Route path="/skills/*?">{({ "*": id }) => <SkillsScreen id={id} />}</Route>
+      <Route path="/trials/*?">{({ "*": id }) => <TrialsScreen id={id} />}</Route>
+      <Route path="/memory" component={MemoryScreen} />
+      <Route path="/settings" component={SettingsScreen} />
+      <Route component={Start} />
+    </Switch>
   );
 }
 

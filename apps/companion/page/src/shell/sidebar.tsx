@@ -44,7 +44,7 @@ export function Sidebar(): ReactNode {
         <Link href="/settings" className={styles.place}>
           <span className="row">
             <Folder />
-            <span className="clip">{lastName(settings.projectRoot)}</span>
+            <span className="clip">{lastName(settings.folder)}</span>
           </span>
           <span className="row">
             <Cpu />

@@ -30,7 +30,8 @@ export function Button({
       title={label}
       // Unlike a disabled button, a busy one keeps the keyboard's focus.
       aria-disabled={busy}
-      onClick={busy ? (event) => event.preventDefault() : onClick}
+      // A double click's second half is dropped, also where the first has put another button under the pointer.
+      onClick={(event) => (busy || event.detail > 1 ? event.preventDefault() : onClick?.(event))}
       {...rest}
     >
       {busy ? <Spinner /> : Icon && <Icon />}
