@@ -51,7 +51,7 @@ describe.runIf(hasBrowser)("the window", () => {
 
   it("can be steered by the keyboard alone", async () => {
     const user = createUser();
-    const { env } = await startEndpoint([{ calls: [["bash", { command: "echo ran" }]] }, "It ran."]);
+    const { env } = await startEndpoint([{ calls: [["bash", { command: "touch ran" }]] }, "It ran."]);
     const { page } = await openCompanion(user, env);
     const focused = page.locator(":focus");
     await seen(page.getByRole("textbox", { name: "Message" }).and(focused));
