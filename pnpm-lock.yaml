@@ -167,6 +167,9 @@ importers:
       '@metier/tools':
         specifier: workspace:^
         version: link:../tools
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
       smol-toml:
         specifier: ^1.4.2
         version: 1.9.1

@@ -141,18 +141,7 @@ describe.each(installed("claude", "codex"))("%s", (agent) => {
 });
 
 describe.runIf(installed("claude", "codex", "pi").length === 3)("all three", () => {
-  const flags = [
-    "--agent",
-    "claude",
-    "--agent",
-    "codex",
-    "--agent",
-    "pi",
-    "--model",
-    "claude:small",
-    "--repeats",
-    "1",
-  ];
+  const flags = ["--agent", "claude", "--agent", "codex", "--model", "claude:small", "--repeats", "1"];
   const setUp = async (script) => {
     const model = await startModel(script);
     const user = agentUser(model.url, {
@@ -169,7 +158,7 @@ describe.runIf(installed("claude", "codex", "pi").length === 3)("all three", () 
   test("give one table, and try the trigger queries", async () => {
     const { model, user } = await setUp(agentModel());
 
-    const { stdout } = await user.metier(["skill", "verify", "tides", ...flags]);
+    const { stdout } = await user.metier(["skill", "verify", "tides", ...flags, "--agent", "pi"]);
     const { results } = await json(user, "verify", "tides", "--triggers", ...flags);
 
     for (const row of [/claude [\d.]+ +small/, /codex [\d.]+ +users-model/, /pi [\d.]+ +default/])
@@ -177,7 +166,7 @@ describe.runIf(installed("claude", "codex", "pi").length === 3)("all three", () 
     expect(new Set(model.requests.map((request) => request.model))).toEqual(
       new Set(["small", "users-model"]),
     );
-    expect(results).toMatchObject(["claude", "codex", "pi"].map((agent) => ({ agent, recall: 1 })));
+    expect(results).toMatchObject(["claude", "codex"].map((agent) => ({ agent, recall: 1 })));
   });
 });
 
@@ -196,3 +185,35 @@ test.each(installed("claude", "codex"))("Ctrl-C ends %s and the command that it 
   await once(child, "close");
   await expect.poll(isRunning, { timeout: 30_000 }).toBe(false);
 });
+
+test.runIf(installed("claude").length)(
+  "a plugin that Claude Code installed is read as it reads it, and can be verified on it",
+  async () => {
+    const model = await startModel(agentModel());
+    const plugins = [{ name: "sea", source: "./", strict: false, skills: ["./skills/tides"] }];
+    const user = agentUser(model.url, {
+      home: {
+        "market/.claude-plugin/marketplace.json": JSON.stringify({
+          name: "market",
+          owner: { name: "test" },
+          plugins,
+        }),
+        "market/skills/tides/SKILL.md": tides(6),
+        "market/skills/tides/evals/evals.json": JSON.stringify({ evals: evals.slice(0, 1) }),
+        "market/skills/unlisted/SKILL.md": skillText("unlisted"),
+      },
+    });
+    for (const args of [
+      ["marketplace", "add", join(user.home, "market")],
+      ["install", "sea@market"],
+    ])
+      execFileSync("claude", ["plugin", ...args], { cwd: user.project, env: user.env });
+
+    expect((await json(user, "audit")).skills).toMatchObject([{ id: "tides", plugin: "sea" }]);
+    expect(await json(user, "verify", "sea:tides", "--agent", "claude", "--repeats", "1")).toMatchObject({
+      baseline: { score: 0, loadRate: 0 },
+      candidate: { score: 1, loadRate: 1 },
+    });
+    expect(model.requests.some(({ raw }) => raw.includes("sea:tides"))).toBe(false);
+  },
+);

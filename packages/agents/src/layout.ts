@@ -1,4 +1,4 @@
-// Where other agents keep things. Every start of a host imports this, so it imports nothing but Node's own modules.
+// Where other agents keep things. Every start of a host imports this, so it must stay small.
 export {
   folderInstructions,
   type InstructionFile,

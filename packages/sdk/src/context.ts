@@ -137,12 +137,15 @@ function onceEach(onWarning: Warn | undefined): Warn {
   };
 }
 
-function warnOfGuardedSettings({ state: { trust, guarded }, files }: SettingsStore, warn: Warn): void {
+function warnOfGuardedSettings(
+  { state: { trust, guarded, settings }, files }: SettingsStore,
+  warn: Warn,
+): void {
   if (trust === "trusted" || guarded.length === 0) return;
   const cause = trust === "lapsed" ? "have changed since you trusted them" : "need trust";
   const keys = guarded.map(([key]) => key).join(", ");
   warn(
-    `${files.project}: these settings ${cause}, and are ignored until you run \`metier trust\`: ${keys}.`,
+    `${files.project}${settings.mcpJson ? " or .mcp.json" : ""}: these settings ${cause}, and are ignored until you run \`metier trust\`: ${keys}.`,
     "needs-trust",
   );
 }

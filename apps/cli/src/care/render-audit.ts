@@ -47,7 +47,7 @@ export function renderAudit({ skills, catalog, sources, steps }: Audit, all = fa
     agents.some((agent) => agent !== "metier") &&
     steps.some(({ command }) => command.startsWith("metier skill disable"));
   return [
-    `${color.bold(plural(skills.length, "skill"))} cost about ${color.bold(plural(tokens, "token"))} a request where all are listed; ${thousands(catalog.tokens)} in Metier.`,
+    `${color.bold(plural(skills.length, "skill"))} cost about ${color.bold(plural(tokens, "token"))} a request if all are listed. Metier's catalog: ${thousands(catalog.tokens)}.`,
     color.dim(renderSources(sources)),
     "",
     ...(rows.length > 0
@@ -79,14 +79,7 @@ export function renderAudit({ skills, catalog, sources, steps }: Audit, all = fa
       fit(`${index + 1}. ${why}`),
       `   ${color.bold(oneLine(command))}`,
     ]),
-    ...(disablesForOthers
-      ? [
-          "",
-          color.dim(
-            "`disable` holds in Metier alone. `metier skill remove <id>` takes a skill from every agent, and history keeps it.",
-          ),
-        ]
-      : []),
+    ...(disablesForOthers ? ["", ...removalHints(skills).map(color.dim)] : []),
   ];
 }
 
@@ -110,6 +103,18 @@ export function renderMeasurement({ skills }: Audit, { results, tokens, stopped 
     ...(stopped ? [`${color.yellow(`Stopped at ${stopped.id}.`)} ${stopped.message.split("\n")[0]}`] : []),
     `Spent ${plural(tokens, "token")}.${stopped ? " The same command goes on from there." : ""}`,
     "",
+  ];
+}
+
+/** `disable` is a setting of Metier's, and other agents go on listing the skill. */
+function removalHints(skills: readonly AuditedSkill[]): string[] {
+  const dead = skills.filter(({ advice }) => advice === "disable");
+  const commands = dead.map(({ plugin }) =>
+    plugin ? "claude plugin disable <name>" : "metier skill remove <id> (history keeps it)",
+  );
+  return [
+    "That disables in Metier alone. For your other agents too:",
+    ...[...new Set(commands)].map((each) => `   ${each}`),
   ];
 }
 

@@ -80,6 +80,16 @@ describe("a plugin", () => {
   });
 });
 
+test("deny rules hold in settings with a comment and a stray comma, which the doctor points out", () => {
+  const { place } = withPlugin({
+    ".claude/settings.json": '{ // mine\n"permissions": {"deny": ["Read(.env)",]}}',
+  });
+  expect(claudeDenyRules(place, place.projectRoot)).toMatchObject([{ rule: "Read(.env)" }]);
+  expect(unreadFiles(place)).toContainEqual(
+    expect.objectContaining({ message: expect.stringContaining("not valid JSON") }),
+  );
+});
+
 test("settings and lists of any shape are read without an error", () => {
   const { place } = withPlugin({ "kit/skills/a/SKILL.md": "" });
   const key = fc.constantFrom(

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { parse as parseLeniently } from "jsonc-parser";
 import { fieldsOf, parseJson, readText, textsIn } from "../files.ts";
 import { claudeFolder, type User } from "../user.ts";
 
@@ -13,7 +14,7 @@ export interface SettingsFile {
   isBroken: boolean;
 }
 
-/** Claude Code's settings files that apply in a project, the weakest first. One that is not JSON has no values. */
+/** Claude Code's settings files that apply in a project, the weakest first. A stray comma must not cost a deny rule. */
 export function claudeSettings(user: User, projectRoot: string): SettingsFile[] {
   const places = [
     [join(claudeFolder(user), "settings.json"), "user"],
@@ -25,7 +26,8 @@ export function claudeSettings(user: User, projectRoot: string): SettingsFile[] 
     const text = places.findIndex(([other]) => other === file) === index ? readText(file) : undefined;
     if (text === undefined) return [];
     const parsed = parseJson(text);
-    return { file, scope, values: fieldsOf(parsed), isBroken: parsed === undefined && text.trim() !== "" };
+    const isBroken = parsed === undefined && text.trim() !== "";
+    return { file, scope, values: fieldsOf(isBroken ? parseLeniently(text) : parsed), isBroken };
   });
 }
 

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { entriesOf, fieldsOf, parseJson, readText, textsIn } from "../files.ts";
+import { entriesOf, fieldsOf, readText, textsIn } from "../files.ts";
 import { codexFolder } from "../user.ts";
 import { agentFolders, type Place } from "./place.ts";
 import { type Plugin, pluginsIn } from "./plugins.ts";
@@ -57,13 +57,10 @@ function inPlugin({ key, root: path, state, declared }: Plugin): Unread[] {
   return message ? [{ path, message }] : [];
 }
 
-function inSettings({ file: path, values }: SettingsFile): Unread[] {
-  const text = readText(path)?.trim();
+function inSettings({ file: path, values, isBroken }: SettingsFile): Unread[] {
   const { allow, ask } = fieldsOf(values.permissions);
   return textsIn([
-    text &&
-      parseJson(text) === undefined &&
-      "It is not valid JSON, so its plugins and deny rules do not count. Correct it.",
+    isBroken && "It is not valid JSON, so some of its plugins and deny rules may be missed. Correct it.",
     Object.keys(fieldsOf(values.hooks)).length > 0 && "Its hooks are never run.",
     textsIn(allow).length > 0 &&
       "Its permissions.allow grants nothing here. Copy the rules that you want into approval.allow.",

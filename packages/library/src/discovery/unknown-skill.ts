@@ -7,7 +7,7 @@ const NEAREST = 8;
 
 /** The skill with this id, or an error that names the choices. */
 export function requireSkill(registry: SkillRegistry, id: string): Skill {
-  const skill = registry.get(id);
+  const skill = registry.resolve(id);
   if (skill) return skill;
   const [, reason] = [...registry.leftOut].find(([each]) => each.id.toLowerCase() === id.toLowerCase()) ?? [];
   throw new MetierError(

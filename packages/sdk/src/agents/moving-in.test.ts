@@ -1,6 +1,6 @@
 import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { createUser, skillText, writeFiles } from "@metier/testkit";
+import { createUser, hasProgram, skillText, writeFiles } from "@metier/testkit";
 import { expect, test } from "vitest";
 import { calling, say, setUp } from "../runtime.fixture.ts";
 import { claudeLog, loading } from "./logs.fixture.ts";
@@ -115,6 +115,17 @@ test("a home folder with plugins, commands and rules works with no step taken", 
   );
 });
 
+test.runIf(hasProgram("bwrap"))("a command runs a plugin's files, and cannot change them", async () => {
+  const user = settledUser();
+  const template = join(user.home, KIT, "templates/plan.txt");
+  const script = [calling(["bash", { command: `cat ${template}; echo x > ${template}; cd api` }]), "Done."];
+  const { session, model } = await setUp({ user, script, settings, approve: () => true });
+
+  expect((await say(session, "Go.")).results[0]).toContain("THE-TEMPLATE");
+  expect(readFileSync(template, "utf8")).toBe("THE-TEMPLATE");
+  expect(sourcesIn(model.requests[1])).toContain("api/AGENTS.md");
+});
+
 test("one setting turns it all off, and the doctor says what that leaves", async () => {
   const script = [calling(["read_file", { path: "web/src/a.ts" }]), "Read."];
   const { runtime, session, model } = await setUp({
@@ -227,6 +238,7 @@ test("a plugin's files are never changed, and loads are counted under the names 
 
   const used = (await runtime.care.stats()).skills.flatMap(({ id, loads }) => (loads > 0 ? id : []));
   expect(used.sort()).toEqual(["git-commit", "kit:review", "plan"]);
+  expect(await runtime.skills.show("kit:plan")).toMatchObject({ id: "plan" });
   await expect(runtime.changes.planRemove("plan")).rejects.toThrow("part of the plugin kit");
   expect(readFileSync(join(user.home, KIT, "skills/plan/SKILL.md"), "utf8")).toContain("Plans.");
 });

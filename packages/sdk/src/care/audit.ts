@@ -18,6 +18,8 @@ export interface AuditedSkill {
   path: string;
   /** Absent where the file cannot be read. */
   scope?: Scope;
+  /** The name of the plugin that it is part of. */
+  plugin?: string;
   enabled: boolean;
   loads: Record<CountedAgent, number>;
   /** There are sessions to go by, and none loaded it. */
@@ -90,11 +92,14 @@ export async function auditLibrary(
       evidence: verdict && evidenceOf(verdict),
     };
     const { action, ...advice } = advise(facts);
+    // A plugin's files are not the user's to change.
+    const canAct = action && (!skill.plugin || ["disable", "audit"].includes(action[0] ?? ""));
     const isListed = isReachable(reach) && skill.parent === undefined;
     return {
       id,
       path,
       scope,
+      plugin: skill.plugin?.name,
       enabled: reach !== "disabled",
       loads: use.of(skill).byAgent,
       unused,
@@ -102,7 +107,7 @@ export async function auditLibrary(
       tokens: isListed ? estimateTokens({ system: `- ${id}: ${description}\n`, messages: [], tools: [] }) : 0,
       evidence: facts.evidence,
       ...advice,
-      command: action && commandOf(action, agent),
+      command: canAct ? commandOf(action, agent) : undefined,
     };
   });
   const known = new Set(skills.map(({ id }) => id));

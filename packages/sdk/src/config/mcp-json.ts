@@ -14,12 +14,10 @@ export function mcpJsonServers(
 ): Settings["mcpServers"] {
   const file = join(base.folder, ".mcp.json");
   try {
-    // Nothing else in it may count as a setting.
-    const text = JSON.stringify(
-      { mcpServers: JSON.parse(readSettingsText(file).trim() || "{}").mcpServers },
-      null,
-      2,
-    );
+    const saved = readSettingsText(file).trimEnd() || "{}";
+    const { mcpServers: block, ...others } = JSON.parse(saved);
+    // Its other keys are no settings. Without any, the text stays as it is, and messages name the right line.
+    const text = Object.keys(others).length > 0 ? JSON.stringify({ mcpServers: block }, null, 2) : saved;
     const { mcpServers = {} } = parseSettings(text, file, base, (message) =>
       warn(message, "ignored-setting"),
     );

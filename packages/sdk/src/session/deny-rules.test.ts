@@ -80,7 +80,7 @@ test("a deny rule that can match nothing is warned of", async () => {
   );
 });
 
-test("Claude Code's settings that cannot be read are named, since their rules do not count", async () => {
+test("Claude Code's settings that cannot be read are named, since a rule may be missed", async () => {
   const project = {
     ".claude/settings.json": '{"permissions": {"deny": ["Read(./.env)",]}}',
     ".claude/settings.local.json": "",

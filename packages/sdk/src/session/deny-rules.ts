@@ -24,7 +24,7 @@ export function denyRulesOf(place: Place, own: readonly string[] = []): string[]
   const { home, env, projectRoot } = place;
   const onBroken = (file: string) =>
     place.warn?.(
-      `${file} is not plain JSON in UTF-8, so no deny rule in it counts. Look for a comment, or a comma too many.`,
+      `${file} is not plain JSON in UTF-8, so a deny rule in it may be missed. Look for a comment, or a comma too many.`,
       "unread-deny-rules",
     );
   const claude = home ? claudeDenyRules({ home: home.user, env }, projectRoot, onBroken) : [];

@@ -52,7 +52,8 @@ export function readRule(
         .slice(0, 500),
     )
     .filter(Boolean);
-  if (patterns.length === 0 || patterns.includes("**")) return { text: body, applies: true };
+  if (patterns.length === 0 || patterns.includes("**") || patterns.includes("**/*"))
+    return { text: body, applies: true };
   // As in .gitignore, a pattern with no slash holds at any depth.
   const globs = patterns.map((each) => (each.includes("/") ? each : `**/${each}`));
   const inside = touched.filter((path) => isWithin(path, base)).map((path) => relative(base, path));

@@ -25,6 +25,8 @@ export async function measureAgainstAbsence(
   skills: readonly Skill[],
   onDraft: MeasureOptions["onDraft"],
 ): Promise<Measurement> {
+  // With no model at all, that is the error, and no skill's.
+  job.runner.model();
   const results: (Verdict | VerifyFailure)[] = [];
   for (const skill of inShard(skills, job.shard)) {
     const result = await measureOne(context, job, skill, onDraft).catch((error) => failureOf(skill, error));
