@@ -11,7 +11,7 @@ test.each([
   ["fix @src/a.ts, then @Makefile.", ["src/a.ts", "Makefile"]],
   ['see (@src) and @"my shot.png" or @my\\ shot.png', ["src", "my shot.png"]],
   ["it's in @src/a.ts, isn't it", ["src/a.ts"]],
-  ["ask @alice, mail a@b.io, add @types/node, @ noon", []],
+  ["ask @alice, mail a@b.io, add @types/node and @pytest.mark.skip, @ noon", []],
   ["@src/typo.ts", ["src/typo.ts"]],
   ["'ROOT/my shot.png' what is this?", ["ROOT/my shot.png"]],
   ["ROOT/Makefile and ROOT/gone.png", []],

@@ -24,7 +24,7 @@ const DROPPED_IMAGE = /^[/~].*\.(?:png|jpe?g|gif|webp)$/i;
 
 /**
  * The files that a message names as `@path` or `@"a path"`, and the images whose paths were dropped into it.
- * A word such as `@alice` or `@types/node` counts only if there is such a file.
+ * A word such as `@alice`, `@types/node` or `@app.get` counts only if there is such a file.
  */
 export function mentionedFiles(message: string, cwd: string): string[] {
   const exists = (path: string) => existsSync(resolve(cwd, withHome(path, homedir())));
@@ -33,7 +33,7 @@ export function mentionedFiles(message: string, cwd: string): string[] {
     const trimmed = typed.replace(/[.,;:!?)。，]{1,5}$/, "");
     if (!at) return DROPPED_IMAGE.test(trimmed) && exists(trimmed) ? [trimmed] : [];
     const found = [typed, trimmed].find((path) => path && exists(path));
-    return found ?? (/\.[a-z]\w{0,3}$/i.test(trimmed) ? trimmed : []);
+    return found ?? (/\/.*\.[a-z]\w{0,3}$/i.test(trimmed) ? trimmed : []);
   });
   return [...new Set(paths)];
 }

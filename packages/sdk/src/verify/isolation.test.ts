@@ -26,6 +26,26 @@ async function probe(
   return { ...made, verdict, baseline, candidate };
 }
 
+it("a run has no page, person or sub-agent to turn to, even with the network on", async () => {
+  const { candidate } = await probe(
+    () => [
+      ["web_fetch", { url: "not an address" }],
+      ["ask_user", { question: "Which?" }],
+      ["task", { prompt: "Do it." }],
+    ],
+    { verify: { network: true } },
+  );
+  expect(candidate).toEqual(Array(3).fill(expect.stringMatching(/^There is no tool/)));
+});
+
+it("a run cannot read what the user has denied outside the project", async () => {
+  const { candidate } = await probe(() => [["read_file", { path: "~/.metier/skills/other/a.txt" }]], {
+    home: { ".metier/skills/other/SKILL.md": skillText("other"), ".metier/skills/other/a.txt": "OTHER" },
+    settings: { approval: { deny: ["read_file(~/.metier/skills/other/*.txt)"] } },
+  });
+  expect(candidate).toEqual([expect.stringContaining("is denied")]);
+});
+
 describe("a run's file tools", () => {
   it("read the skill's resources and the other skills, and not its cases or real files", async () => {
     const project = {
