@@ -20,7 +20,13 @@ export { isPlaceholder, maskSecrets } from "./gate/secrets.ts";
 export { termsOf } from "./ledger/describe.ts";
 export type { Fact } from "./ledger/fact.ts";
 export { foldLedger, growingLedger, type Ledger } from "./ledger/fold.ts";
-export { LEARNED_PREFIX, LEDGER_PATH, learnedSkillId, topicSlug } from "./ledger/learned-skill.ts";
+export {
+  LEARNED_PREFIX,
+  LEDGER_PATH,
+  learnedSkillId,
+  statesFact,
+  topicSlug,
+} from "./ledger/learned-skill.ts";
 export { whyUnreadable } from "./ledger/parse.ts";
 export {
   type ProjectionPlan,

@@ -24,6 +24,7 @@ import { loadNotes } from "./load-notes.ts";
 import { planIntents } from "./plan.ts";
 import { versionOf } from "./timeline.ts";
 import type { ChangePlan } from "./types.ts";
+import { withdrawnFactNotes } from "./withdrawn-facts.ts";
 
 /** The digests whose blocks a person accepts. */
 export interface Acceptance {
@@ -83,6 +84,7 @@ export async function planRevert(
     const intent = await restorationOf(context, state, target);
     const notes = [
       ...loadNotes(context, view, intent),
+      ...withdrawnFactNotes(context, intent),
       ...listed("Its removed members come back with a revert each", members),
     ];
     return planIntents(context, { ...proposal, summary, notes }, [intent]);

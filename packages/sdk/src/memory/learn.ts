@@ -42,6 +42,8 @@ export interface SessionLesson extends Curation {
 export interface LearnReport {
   dryRun: boolean;
   sessions: SessionLesson[];
+  /** How many more sessions were waiting when a failure ended the reading. */
+  notTried: number;
   projection?: Projection;
 }
 
@@ -91,6 +93,7 @@ export async function learn(
 
   const waiting = await waitingSessions(context, source, named);
   if (options.sessions) requireAll(options.sessions, source);
+  let notTried = 0;
   for (const [done, summary] of waiting.entries()) {
     const [session, title] = [summary.id, titleOf(summary.title ?? summary.id)];
     options.onProgress?.({ session, title, done, total: waiting.length });
@@ -102,10 +105,17 @@ export async function learn(
       if (!(error instanceof ModelError) && !signal.aborted && !OF_ONE_SESSION.has(described.code))
         throw error;
       lessons.push({ session, title, rows: [], rejected: [], statements: {}, error: described });
-      if (!OF_ONE_SESSION.has(described.code)) break;
+      if (OF_ONE_SESSION.has(described.code)) continue;
+      notTried = waiting.length - done - 1;
+      break;
     }
   }
-  return { dryRun, sessions: lessons, ...(!dryRun && { projection: await projectLedger(context) }) };
+  return {
+    dryRun,
+    sessions: lessons,
+    notTried,
+    ...(!dryRun && { projection: await projectLedger(context) }),
+  };
 }
 
 async function waitingSessions(

@@ -1,11 +1,11 @@
 import { MetierError } from "@metier/core";
-import { type Diagnostic, type Fact, learnedSkillId } from "@metier/skills";
+import { type Diagnostic, type Fact, learnedSkillId, statesFact } from "@metier/skills";
 import { appendToLedger } from "@metier/store";
 import pLimit from "p-limit";
 import type { MemoryContext } from "./context.ts";
 import { type LearnOptions, type LearnReport, learn } from "./learn.ts";
 import { ledgerOf, readWholeLedger } from "./ledger.ts";
-import { type Projection, projectLedger } from "./project.ts";
+import { learnedText, type Projection, projectLedger } from "./project.ts";
 import { refusalOf } from "./refusal.ts";
 import { affirm, type Claim, reaffirm, toRow, withdraw } from "./rows.ts";
 
@@ -13,6 +13,8 @@ import { affirm, type Claim, reaffirm, toRow, withdraw } from "./rows.ts";
 export interface MemoryFact extends Fact {
   threshold: number;
   skill: string;
+  /** Whether that skill states it. One that was edited or reverted, or is behind the ledger, may not follow `status`. */
+  inSkill: boolean;
 }
 
 /** A project's facts, oldest first, and the ledger's skipped lines. */
@@ -41,8 +43,8 @@ export interface Memory {
   /** Also brings back a withdrawn fact. */
   confirm(id: string, options?: { statement?: string }): Promise<MemoryChange>;
   invalidate(id: string, options?: { reason?: string; statement?: string }): Promise<MemoryChange>;
-  /** `force` replaces learned skills that a person edited or reverted; history keeps what they held. */
-  rebuild(options?: { force?: boolean }): Promise<Projection>;
+  /** `force` replaces learned skills that a person edited or reverted; history keeps what they held. `skill` names the only one. */
+  rebuild(options?: { force?: boolean; skill?: string }): Promise<Projection>;
   learn(options?: LearnOptions): Promise<LearnReport>;
 }
 
@@ -53,11 +55,16 @@ export function createMemory(context: MemoryContext): Memory {
     context.config.reload();
     return ledgerOf(context);
   };
-  const shown = (fact: Fact): MemoryFact => ({
-    ...fact,
-    threshold: context.settings.memory.threshold,
-    skill: learnedSkillId(fact.topic),
-  });
+  /** Returns a function that describes facts, and reads each learned skill once. */
+  const describer = (): ((fact: Fact) => MemoryFact) => {
+    const tests = new Map<string, (fact: Fact) => boolean>();
+    return (fact) => {
+      const skill = learnedSkillId(fact.topic);
+      const states = tests.get(skill) ?? statesFact(learnedText(context.library, skill));
+      tests.set(skill, states);
+      return { ...fact, threshold: context.settings.memory.threshold, skill, inSkill: states(fact) };
+    };
+  };
 
   async function record(
     words: string[],
@@ -72,7 +79,7 @@ export function createMemory(context: MemoryContext): Memory {
       const claim = claimOf(facts);
       if (claim) appendToLedger(context.projectRoot, [toRow(claim, facts, { session: "user", by: "user" })]);
       const projection = await projectLedger(context);
-      return { fact: shown(find(current().facts, claim?.id ?? id)), projection };
+      return { fact: describer()(find(current().facts, claim?.id ?? id)), projection };
     });
   }
 
@@ -80,9 +87,9 @@ export function createMemory(context: MemoryContext): Memory {
     async list({ all = false } = {}) {
       const { facts, ...ledger } = await inOrder(current);
       const listed = facts.filter(({ status }) => all || status !== "withdrawn");
-      return { ...ledger, threshold: context.settings.memory.threshold, facts: listed.map(shown) };
+      return { ...ledger, threshold: context.settings.memory.threshold, facts: listed.map(describer()) };
     },
-    show: async (id) => shown(find((await inOrder(current)).facts, id)),
+    show: async (id) => describer()(find((await inOrder(current)).facts, id)),
     async add(statement, { topic = "general" } = {}) {
       if (!statement.trim()) throw new MetierError("no-statement", "Say the fact in one sentence.");
       return record([statement, topic], (facts) => affirm(facts, topic, statement));
@@ -96,7 +103,7 @@ export function createMemory(context: MemoryContext): Memory {
       };
       return record([why], claimOf, id);
     },
-    rebuild: (options) => projectLedger(context, options),
+    rebuild: (options) => inOrder(() => projectLedger(context, options)),
     learn: (options = {}) => learn(context, options),
   };
 }

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { describeError } from "@metier/core";
 import { type Library, realPath, type SkillState } from "@metier/library";
@@ -50,7 +50,7 @@ interface LearnedPlace {
 /** Brings the learned skills in line with the ledger, with no model. One skill's failure does not stop the others. */
 export function projectLedger(
   context: MemoryContext,
-  options: { force?: boolean } = {},
+  options: { force?: boolean; skill?: string } = {},
 ): Promise<Projection> {
   return withProjectLock(context, "project", async () => {
     const { registry } = await context.library.read();
@@ -84,7 +84,7 @@ export function projectLedger(
     const skills: Projection["skills"] = [];
     for (const step of steps) {
       const place = places.get(step.id);
-      if (!place) continue;
+      if (!place || (options.skill ?? step.id) !== step.id) continue;
       const notes = await applyStep(context, step, place.state, disputed.has(step.id));
       diagnostics.push(...notes.map((note) => ({ ...note, path: place.path })));
       const action = notes.some(({ severity }) => severity === "error") ? "failed" : step.action;
@@ -122,6 +122,12 @@ function portsOver(places: ReadonlyMap<string, LearnedPlace>): ProjectionPorts {
       return !!rejected && rejected === contentDigest(filesWith(state, text) ?? []);
     },
   };
+}
+
+/** A learned skill's SKILL.md, or nothing if it has none. */
+export function learnedText(library: Library, id: string): string {
+  const { path } = library.writtenPlace(id, "project");
+  return statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, "utf8") : "";
 }
 
 function learnedFolders(library: Library): string[] {

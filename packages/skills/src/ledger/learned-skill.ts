@@ -23,7 +23,9 @@ export function learnedSkillId(topic: string): string {
 
 /** A topic as it appears in a skill's name. */
 export function topicSlug(topic: string): string {
-  const slug = [...slugOf(topic)].slice(0, LONGEST_TOPIC).join("");
+  // A slug drops these signs, and would make C, C++ and C# one topic.
+  const spelled = topic.replace(/(?<=\p{L})\+\+/gu, "pp").replace(/(?<=\p{L})#/gu, "sharp");
+  const slug = [...slugOf(spelled)].slice(0, LONGEST_TOPIC).join("");
   return slug.replace(/-$/, "") || "general";
 }
 
@@ -47,6 +49,12 @@ export function originOf(text: string): "ledger" | "conflicted" | "edited" | "fo
   if (!seal) return "foreign";
   if (CONFLICT_MARKERS.every((marker) => marker.test(plain))) return "conflicted";
   return seal === digestOf(plain.replace(SEAL, `$1${UNSEALED}`)) ? "ledger" : "edited";
+}
+
+/** Returns a test of whether this text of a learned skill states a fact as it is worded now. */
+export function statesFact(text: string): (fact: Fact) => boolean {
+  const lines = new Set(plainText(text).split("\n"));
+  return ({ statement }) => lines.has(`- ${statement}`);
 }
 
 /** Normalises what git or an editor may change by itself, such as line endings. */

@@ -6,12 +6,15 @@ const MAX_SECONDS = 10;
 const UNREAD = new Set("SCRIPT STYLE NOSCRIPT TEMPLATE SVG IFRAME NAV BUTTON SELECT".split(" "));
 
 /** The little that is used of a node, since the project has no types for a DOM. */
-interface Element {
+interface Node {
   nodeName: string;
-  textContent: string;
+  textContent: string | null;
+  childNodes: ArrayLike<Node>;
+}
+
+interface Element extends Node {
   className: string;
   firstElementChild: Element | null;
-  childNodes: ArrayLike<Element>;
   children: { length: number };
   getAttribute(name: string): string | null;
   closest(selector: string): Element | null;
@@ -91,8 +94,8 @@ function convert(html: string, base: string): string {
 }
 
 // Highlighters end a line with a newline, a `br` or a block of its own.
-function codeIn({ nodeName, childNodes, textContent }: Element): string {
-  if (nodeName === "#text") return textContent;
+function codeIn({ nodeName, childNodes, textContent }: Node): string {
+  if (nodeName === "#text") return textContent ?? "";
   if (nodeName === "BR") return "\n";
   const code = UNREAD.has(nodeName) ? "" : Array.from(childNodes, codeIn).join("");
   return ["DIV", "CODE"].includes(nodeName) && !code.endsWith("\n") ? `${code}\n` : code;

@@ -6,7 +6,7 @@ import { escapeInvisible } from "../text/words.ts";
 import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { Field } from "../ui/form.tsx";
-import { announceChange } from "./problems.tsx";
+import { announceChange, announceRebuild } from "./problems.tsx";
 
 export function AddDialog({ topics, onClose }: { topics: string[]; onClose(): void }): ReactNode {
   const topicsId = useId();
@@ -87,6 +87,35 @@ export function InvalidateDialog({ fact, onClose }: { fact: MemoryFact; onClose(
         value={reason}
         onChange={setReason}
       />
+    </Dialog>
+  );
+}
+
+export function RebuildDialog({ skill, onClose }: { skill: string; onClose(): void }): ReactNode {
+  const rebuild = useAction(
+    ["memory", "skills"],
+    () => api.memory.rebuild.$post({ json: { skill } }),
+    (projection) => {
+      announceRebuild(projection);
+      onClose();
+    },
+  );
+  return (
+    <Dialog
+      title={`Rebuild ${skill}?`}
+      error={rebuild.error}
+      actions={
+        <Button type="submit" kind="primary" busy={rebuild.isPending}>
+          Rebuild
+        </Button>
+      }
+      onSubmit={() => rebuild.mutate()}
+      onClose={onClose}
+    >
+      <p>
+        It is written anew from the ledger, as a trial. Any edit of yours is replaced, and stays in its
+        history.
+      </p>
     </Dialog>
   );
 }

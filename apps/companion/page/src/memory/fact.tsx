@@ -1,5 +1,5 @@
 import type { MemoryFact } from "@metier/sdk";
-import { Check, Undo2 } from "lucide-react";
+import { Check, RefreshCw, Undo2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
 import { skillUrl } from "../navigation/skill-url.ts";
@@ -14,7 +14,7 @@ import { Button } from "../ui/button.tsx";
 import { Disclosure } from "../ui/disclosure.tsx";
 import { Meter } from "../ui/figures.tsx";
 import { Failure } from "../ui/notice.tsx";
-import { InvalidateDialog } from "./dialogs.tsx";
+import { InvalidateDialog, RebuildDialog } from "./dialogs.tsx";
 import { Evidence } from "./evidence.tsx";
 import styles from "./fact.module.css";
 import { announceChange } from "./problems.tsx";
@@ -23,6 +23,7 @@ export function FactRow({ fact }: { fact: MemoryFact }): ReactNode {
   const { id, statement, status } = fact;
   // The dialog holds the fact as it was read, so that a rewording meanwhile is refused.
   const [invalidating, setInvalidating] = useState<MemoryFact>();
+  const [rebuilding, setRebuilding] = useState(false);
   const confirm = useAction(
     ["memory"],
     () => api.memory.confirm.$post({ json: { id, statement } }),
@@ -37,9 +38,15 @@ export function FactRow({ fact }: { fact: MemoryFact }): ReactNode {
           </p>
           <p className={styles.status}>
             <FactStatus fact={fact} />
+            <InSkill fact={fact} />
           </p>
         </div>
         <div className="row">
+          {fact.inSkill !== (status === "learned") && (
+            <Button icon={RefreshCw} onClick={() => setRebuilding(true)}>
+              Rebuild
+            </Button>
+          )}
           {status !== "withdrawn" && (
             <Button kind="quiet" onClick={() => setInvalidating(fact)}>
               Invalidate
@@ -67,12 +74,13 @@ export function FactRow({ fact }: { fact: MemoryFact }): ReactNode {
         <Evidence fact={fact} />
       </Disclosure>
       {invalidating && <InvalidateDialog fact={invalidating} onClose={() => setInvalidating(undefined)} />}
+      {rebuilding && <RebuildDialog skill={fact.skill} onClose={() => setRebuilding(false)} />}
     </article>
   );
 }
 
 function FactStatus({ fact }: { fact: MemoryFact }): ReactNode {
-  const { status, sessions, threshold, confirmed, topic, skill, withdrawal } = fact;
+  const { status, sessions, threshold, confirmed, topic, withdrawal } = fact;
   switch (status) {
     case "candidate":
       return (
@@ -88,10 +96,7 @@ function FactStatus({ fact }: { fact: MemoryFact }): ReactNode {
       return (
         <>
           <Badge tone="good">Learned</Badge>
-          <span>
-            {confirmed ? "Confirmed by a person" : `Seen in ${count(sessions, "session")}`} · in{" "}
-            <SkillLink id={skill} />
-          </span>
+          <span>{confirmed ? "Confirmed by a person" : `Seen in ${count(sessions, "session")}`}</span>
         </>
       );
     case "withdrawn":
@@ -104,8 +109,16 @@ function FactStatus({ fact }: { fact: MemoryFact }): ReactNode {
   }
 }
 
-/** The ledger can be ahead of its skills: after a pull, or while another process learns. */
-function SkillLink({ id }: { id: string }): ReactNode {
-  const exists = useLibrary().data?.skills.some((skill) => skill.id === id);
-  return exists ? <Link href={skillUrl(id)}>{id}</Link> : id;
+/** A skill can differ from the ledger: after a pull, an edit or a revert, or while another process learns. */
+function InSkill({ fact: { status, skill, inSkill } }: { fact: MemoryFact }): ReactNode {
+  const exists = useLibrary().data?.skills.some(({ id }) => id === skill);
+  const isLearned = status === "learned";
+  if (!inSkill && !isLearned) return null;
+  const name = exists ? <Link href={skillUrl(skill)}>{skill}</Link> : skill;
+  if (inSkill && isLearned) return <span>· in {name}</span>;
+  return (
+    <span>
+      · <strong>{inSkill ? "still" : "not"}</strong> in {name}
+    </span>
+  );
 }

@@ -11,7 +11,15 @@ const ofLastChange = createStore<Diagnostic[] | undefined>(undefined);
 /** Shows a toast for a changed fact, and keeps any problems with its learned skill on screen. */
 export function announceChange({ fact, projection }: MemoryChange): void {
   ofLastChange.set(projection.diagnostics);
-  toast(fact.status === "withdrawn" ? "Withdrawn. The ledger keeps its evidence." : "Learned, on your word.");
+  const isWithdrawn = fact.status === "withdrawn";
+  if (fact.inSkill === isWithdrawn)
+    toast(`${isWithdrawn ? "Withdrawn" : "Recorded"} in the ledger, but ${fact.skill} did not follow.`);
+  else toast(isWithdrawn ? "Withdrawn. The ledger keeps its evidence." : "Learned, on your word.");
+}
+
+/** Keeps what a rebuild could not mend on screen, in place of what the last change reported. */
+export function announceRebuild({ diagnostics }: MemoryChange["projection"]): void {
+  ofLastChange.set(diagnostics);
 }
 
 /** A change reports the ledger's own problems too, so its list takes their place. */

@@ -1,6 +1,6 @@
-import { existsSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { createUser, skillText, writeFiles } from "@metier/testkit";
+import { createUser, skillText, startEndpoint, writeFiles } from "@metier/testkit";
 import { describe, expect, it } from "vitest";
 import { gone, hasBrowser, openCompanion, seen, seriousFindings } from "../browser.fixture.ts";
 
@@ -46,6 +46,38 @@ describe.runIf(hasBrowser)("the Memory screen", () => {
     expect(await fact.getByRole("link").count()).toBe(0);
     writeFiles(user.project, { [SKILL]: skillText("learned-build") });
     await seen(fact.getByRole("link", { name: "learned-build" }));
+  });
+
+  it("says when an edited skill does not follow the ledger, and rebuilds it", async () => {
+    const user = createUser();
+    const { page, api } = await openCompanion(user, {}, "/memory");
+    const { fact: added } = await api("/memory", { statement: FACT, topic: "build" });
+    appendFileSync(join(user.project, SKILL), "My own line.\n");
+    await api("/memory", { statement: "Use Node 20.", topic: "build" });
+    await api("/memory/invalidate", { id: added.id, statement: FACT });
+    const [withdrawn, learned] = [FACT, "Use Node 20."].map((name) => page.getByRole("article", { name }));
+    await seen(learned.getByText("not in learned-build"));
+    await page.getByRole("radio", { name: "Withdrawn 1" }).check();
+    await seen(withdrawn.getByText("still in learned-build"));
+    await withdrawn.getByRole("button", { name: "Rebuild" }).click();
+    await page.getByRole("dialog").getByRole("button", { name: "Rebuild" }).click();
+    await gone(withdrawn.getByText("still in"));
+    expect(readFileSync(join(user.project, SKILL), "utf8")).toMatch(
+      /facts\. If one proves wrong, say so\.\n\n- Use Node 20\.\n$/,
+    );
+  });
+
+  it("counts every chat that a refused key left unread, and still says so after a reload", async () => {
+    let isRefused = false;
+    const { env } = await startEndpoint(() => (isRefused ? { status: 401, message: "Wrong key" } : "Hello."));
+    const user = createUser();
+    for (const text of ["One", "Two", "Three"]) await user.metier(["run", text], { env });
+    isRefused = true;
+    const { page } = await openCompanion(user, env, "/memory");
+    await page.getByRole("button", { name: "Learn from chats" }).click();
+    await seen(page.getByText("3 of 3 chats could not be read."));
+    await page.reload();
+    await seen(page.getByText("3 of 3 chats could not be read."));
   });
 
   it("keeps a refused fact in its field, and says when a learned skill could not follow", async () => {

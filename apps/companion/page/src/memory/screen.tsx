@@ -28,11 +28,12 @@ export function MemoryScreen(): ReactNode {
   const query = useMemory();
   const [adding, setAdding] = useState(false);
   const learn = useAction(["memory"], () => api.memory.learn.$post());
+  const learning = learn.isPending ? "running" : query.data?.learning;
   return (
     <>
       <Bar title="Memory">
-        <Button icon={Sparkles} busy={learn.isPending} onClick={() => learn.mutate()}>
-          {learn.isPending ? "Reading chats…" : "Learn from chats"}
+        <Button icon={Sparkles} busy={learning === "running"} onClick={() => learn.mutate()}>
+          {learning === "running" ? "Reading chats…" : "Learn from chats"}
         </Button>
         <Button kind="primary" icon={Plus} onClick={() => setAdding(true)}>
           Add a fact
@@ -44,7 +45,7 @@ export function MemoryScreen(): ReactNode {
             <Page>
               <div className={styles.notices}>
                 <Failure error={learn.error} />
-                {learn.data && <Learned {...learn.data} />}
+                {typeof learning === "object" && <Learned {...learning} />}
                 <Problems inLedger={diagnostics} />
               </div>
               {facts.length > 0 ? (
@@ -109,11 +110,19 @@ function Facts({ facts, threshold }: { facts: MemoryFact[]; threshold: number })
   );
 }
 
-function Learned({ read, failures }: { read: number; failures: string[] }): ReactNode {
+function Learned({
+  read,
+  unread,
+  failures,
+}: {
+  read: number;
+  unread: number;
+  failures: string[];
+}): ReactNode {
   if (failures.length > 0)
     return (
       <Notice tone="warn" role="alert">
-        {number(failures.length)} of {count(read + failures.length, "chat")} could not be read.{" "}
+        {number(unread)} of {count(read + unread, "chat")} could not be read.{" "}
         {[...new Set(failures)].join("\n")}
       </Notice>
     );

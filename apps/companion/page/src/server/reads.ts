@@ -13,7 +13,7 @@ export const useWorkspace = () => useRead(["workspace"], ["settings"], () => api
 // Error messages read the settings too, so a failure that was tried again for each of them would never be drawn.
 export const useSettings = () =>
   useRead(["settings"], ["settings"], () => api.settings.$get(), { retryOnMount: false });
-export const useMemory = () => useRead(["memory"], ["memory", "settings"], () => api.memory.$get());
+export const useMemory = () => useRead(["memory"], ["memory", "settings", "skills"], () => api.memory.$get());
 
 // Comparing 10,000 skills with the last 10,000 costs more than drawing the few in view.
 export const useLibrary = ({ enabled = true } = {}) =>
