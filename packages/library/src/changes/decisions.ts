@@ -153,7 +153,7 @@ async function restorationOf(context: PlanContext, state: SkillState, target: Sk
   const { id } = lock ? target.details : state.skill;
   const files = keepUsersEvals(await readVersion(context, target), state);
   const arriving = new Set<TreeFile | undefined>(differing(state.files, files).map(({ after }) => after));
-  // Going back to the content that is already there can only mean going back to its status.
+  // If the content is the same, a revert restores only the status.
   const status = content === state.content ? target.status : (statusFor(state, content) ?? target.status);
   return {
     state,
