@@ -1,41 +1,47 @@
-// Runs the main job against the real model that the environment names, and prints how often each check passed.
+// Runs the built `metier` against the real model that the environment names. doc/models.md has the method.
 import { parseArgs } from "node:util";
 import { installAndBuild } from "../workspace.mjs";
-import { CHECKS } from "./checks.mjs";
-import { runInProject } from "./project.mjs";
+import { runChecks } from "./checks.mjs";
+import { HALVES, runQuestions } from "./questions.mjs";
 
-const { values } = parseArgs({
-  options: { tries: { type: "string", default: "5" }, "no-build": { type: "boolean" } },
-});
-const tries = Number(values.tries);
-if (!Number.isInteger(tries) || tries < 1) stop(2, "--tries takes a whole number, 1 or more.");
-if (!process.env.METIER_MODEL)
-  stop(2, "Set METIER_MODEL, and the endpoint or key that it needs. See doc/models.md.");
+const PARTS = ["checks", "router", "no-router"];
 
-if (!values["no-build"]) installAndBuild({ quiet: true });
-console.log(`${process.env.METIER_MODEL}, with new facts for every try`);
-let callsTools = true;
-for (const check of CHECKS) {
-  const passes = countPasses(check);
-  if (check.provesTools) callsTools = passes > 0;
-  const required = !check.provesTools && (callsTools || !check.needsTools);
-  const passed = passes >= (check.always ? tries : 1);
-  if (required && !passed) process.exitCode = 1;
-  const note = passed ? "" : required ? "  FAILED" : "  (this model calls no tools)";
-  console.log(`${String(passes).padStart(3)}/${tries}  ${check.name}${note}`);
-}
+try {
+  const { values, positionals } = parseArgs({
+    allowPositionals: true,
+    options: {
+      tries: { type: "string", default: "5" },
+      half: { type: "string", default: "held-out" },
+      api: { type: "string" },
+      "no-build": { type: "boolean" },
+    },
+  });
+  const { half } = values;
+  const tries = Number(values.tries);
+  const parts = positionals.length > 0 ? positionals : PARTS;
+  if (!Number.isInteger(tries) || tries < 1) stop(2, "--tries takes a whole number, 1 or more.");
+  if (!HALVES.includes(half)) stop(2, `--half takes ${HALVES.join(" or ")}.`);
+  if (parts.some((part) => !PARTS.includes(part))) stop(2, `The parts are: ${PARTS.join(", ")}.`);
+  if (!process.env.METIER_MODEL)
+    stop(2, "Set METIER_MODEL, and the endpoint or key that it needs. See doc/models.md.");
 
-function countPasses(check) {
-  let passes = 0;
-  for (let attempt = 0; attempt < tries; attempt++) {
-    const run = runInProject(check);
-    // A run that reaches a limit is judged on what it said. Any other error is the set-up's or Metier's.
-    if (run.error && !["output-limit", "step-limit"].includes(run.error.code)) stop(1, run.error.message);
-    if (check.passes(run)) passes++;
-    else
-      console.error(`    missed, after calling [${run.tools}]: ${JSON.stringify(run.answer.slice(0, 120))}`);
+  if (!values["no-build"]) installAndBuild({ quiet: true });
+  const settings = values.api ? { providers: { openai: { api: values.api } } } : {};
+  console.log(`${process.env.METIER_MODEL}, with new facts for every run`);
+  if (parts.includes("checks")) {
+    console.log("\nThe main job");
+    if (!runChecks({ tries, settings })) process.exitCode = 1;
   }
-  return passes;
+  if (parts.includes("router")) {
+    console.log(`\nThe ${half} questions, with the router`);
+    if (!runQuestions({ half, router: true, settings })) process.exitCode = 1;
+  }
+  if (parts.includes("no-router")) {
+    console.log(`\nThe ${half} questions, without the router`);
+    runQuestions({ half, router: false, settings });
+  }
+} catch (error) {
+  stop(error.code?.startsWith("ERR_PARSE_ARGS") ? 2 : 1, error.message);
 }
 
 function stop(status, message) {

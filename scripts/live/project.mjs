@@ -1,33 +1,27 @@
 import { spawnSync } from "node:child_process";
-import { createHash, randomInt } from "node:crypto";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { root } from "../workspace.mjs";
 
 const RUN_TIMEOUT_MS = 600_000;
+const MAX_STEPS = 6;
+// A run that reaches a limit is judged on what it said. Any other error is the set-up's or Metier's.
+const LIMITS = ["output-limit", "step-limit"];
 
-/** Runs a check's prompt through the built `metier`, in a new project and home, with facts that no model can know. */
-export function runInProject({ prompt, withoutSkills }) {
+/** Runs a prompt through the built `metier`, in a new project and home that have only the given skill files. */
+export function runInProject(prompt, { files, router = false, settings }) {
   const folder = mkdtempSync(join(tmpdir(), "metier-live-"));
   const [cwd, home] = [join(folder, "project"), join(folder, "home")];
-  const lot = `LOT-${randomInt(1000, 10_000)}`;
-  const stamp = createHash("sha256").update(lot).digest("hex").slice(0, 8);
-  const facts = { doorCode: String(randomInt(10_000, 100_000)), lot, stamp };
+  const config = { ...settings, maxSteps: MAX_STEPS, skills: { bundled: false, router } };
   try {
-    mkdirSync(home);
+    writeFiles(home, { ".metier/config.yaml": JSON.stringify(config) });
     writeFiles(cwd, { "notes.txt": "The ferry leaves at noon.\n" });
-    if (!withoutSkills) writeFiles(join(cwd, ".agents/skills"), skillFiles(facts));
+    writeFiles(join(cwd, ".agents/skills"), files);
     const args = [join(root, "apps/cli/bin/metier.mjs"), "run", "--json", "--allow", "bash(node:*)", prompt];
     const env = { ...process.env, HOME: home, USERPROFILE: home, METIER_HOME: join(home, ".metier") };
-    const result = spawnSync(process.execPath, args, {
-      cwd,
-      env,
-      encoding: "utf8",
-      timeout: RUN_TIMEOUT_MS,
-      maxBuffer: 2 ** 28,
-    });
-    return { ...outcomeOf(result), facts };
+    const options = { cwd, env, encoding: "utf8", timeout: RUN_TIMEOUT_MS, maxBuffer: 2 ** 28 };
+    return outcomeOf(spawnSync(process.execPath, args, options));
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
@@ -38,13 +32,25 @@ function outcomeOf({ stdout, stderr, error }) {
     .split("\n")
     .filter(Boolean)
     .map((line) => JSON.parse(line));
-  const tools = events.filter(({ type }) => type === "tool-start").map(({ name }) => name);
-  const { answer = "", reason, ...last } = events.at(-1) ?? {};
+  const all = (type) => events.filter((event) => event.type === type);
+  const end = events.at(-1) ?? {};
+  if (end.reason !== "done" && !LIMITS.includes(end.error?.code))
+    throw new Error(end.error?.message ?? error?.message ?? stderr);
+  const total = (field) => all("reply").reduce((sum, { usage }) => sum + (usage?.[field] ?? 0), 0);
   return {
-    tools,
-    answer,
-    error: reason === "done" ? undefined : (last.error ?? error ?? { message: stderr }),
+    answer: end.answer,
+    loads: all("skill").map(({ id }) => id),
+    tools: all("tool-start").map(({ name }) => name),
+    warnings: all("warning").map(({ message }) => message),
+    inputTokens: total("inputTokens"),
+    cachedTokens: total("cachedTokens"),
   };
+}
+
+/** Tells on stderr what a run that missed did instead. */
+export function reportMiss(prompt, { loads, tools, warnings, answer }) {
+  const details = [`loaded [${loads}], called [${tools}]`, JSON.stringify(answer.slice(0, 120)), ...warnings];
+  console.error(`    missed ${JSON.stringify(prompt)}: ${details.join("; ")}`);
 }
 
 function writeFiles(folder, files) {
@@ -52,28 +58,4 @@ function writeFiles(folder, files) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     writeFileSync(join(folder, path), text);
   }
-}
-
-function skillFiles({ doorCode, lot }) {
-  return {
-    "warehouse-access/SKILL.md": `---
-name: warehouse-access
-description: How to get into the Larkspur warehouse. Use when asked about its doors or opening hours.
----
-The door code of the Larkspur warehouse is ${doorCode}.
-The warehouse is open on weekdays.
-`,
-    "customs-stamp/SKILL.md": `---
-name: customs-stamp
-description: Works out a shipment's customs stamp. Use when asked for one.
----
-1. Read references/lots.md to find the shipment's lot.
-2. Run \`node \${CLAUDE_SKILL_DIR}/scripts/stamp.mjs <lot>\`.
-3. Answer with the stamp that it prints.
-`,
-    "customs-stamp/references/lots.md": `- Lisbon: LOT-0417\n- Oslo: ${lot}\n`,
-    "customs-stamp/scripts/stamp.mjs": `import { createHash } from "node:crypto";
-console.log(createHash("sha256").update(process.argv[2]).digest("hex").slice(0, 8));
-`,
-  };
 }
