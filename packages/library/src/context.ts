@@ -26,6 +26,8 @@ export interface LibraryOptions {
   verdictOf?(skill: SkillPlace): Promise<VerdictMark | undefined>;
   /** The verdict that holds for a skill as it is, which a promotion adds to the project's evidence file. */
   recordOf?(skill: SkillPlace): Promise<RecordedVerdict | undefined>;
+  /** The real paths of the skills that have been loaded, the latest first. A catalog that is cut keeps them. */
+  usedSkills?(): Promise<readonly string[]>;
   onWarning?: Warn;
 }
 
@@ -39,7 +41,7 @@ export interface LibraryContext extends ChangeContext, InstallContext {
 export function openContext(options: LibraryOptions): LibraryContext {
   const { env = process.env, settings = (): HostSettings => ({}), onWarning: warn = () => {} } = options;
   const { folders, storage } = chooseStorage(options, env);
-  const reader = createReader({ ...folders, storage }, settings, warn);
+  const reader = createReader({ ...folders, storage }, settings, warn, options.usedSkills);
   return {
     ...folders,
     env,

@@ -74,6 +74,7 @@ export function createContext(options: RuntimeOptions = {}): Context {
     verdictOf: async (skill) => (await context.verdictsOf([skill])).get(skill.path),
     recordOf: async (skill): Promise<RecordedVerdict | undefined> =>
       (await import("@metier/verify")).latestRecord({ library, verdicts: storage.verdicts }, skill),
+    usedSkills: async () => (await storage.usage?.read())?.map(({ path }) => path) ?? [],
     onWarning: warn,
   });
   const { folders } = library;

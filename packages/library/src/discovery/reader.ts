@@ -22,6 +22,7 @@ import type { Warn } from "../warn.ts";
 import { renamedIds } from "./renamed.ts";
 import { createSearcher } from "./searcher.ts";
 import type { LibrarySettings } from "./settings.ts";
+import { type ReadUsed, steadyWhileBusy } from "./used.ts";
 import { type LibraryView, viewOf } from "./view.ts";
 
 const MAX_READINGS = 8;
@@ -56,7 +57,9 @@ export function createReader(
   context: StorageContext,
   currentSettings: () => HostSettings,
   warn: Warn,
+  readUsed: ReadUsed = async () => [],
 ): LibraryReader {
+  const used = steadyWhileBusy(readUsed);
   const { storage, projectRoot } = context;
   const { cacheFolder } = storage;
   const cache = cacheFolder === undefined ? undefined : fileMetadataCache(cacheFolder);
@@ -101,6 +104,7 @@ export function createReader(
       trusted: settings.trusted,
       tools: settings.tools,
       trials: trialsIn(context, registry.all(), histories, evidence),
+      used: await used(),
       search: (skills, query, more) => searcher.search(skills, query, { ...more, stamps: discovery.stamps }),
     });
   }

@@ -10,6 +10,7 @@ import {
 } from "@metier/skills";
 import { createSearcher } from "./searcher.ts";
 import { catalogBudget, isDisabled, type LibrarySettings, missingTool } from "./settings.ts";
+import { usedIds } from "./used.ts";
 
 /** The skills at one moment, with the settings applied. Its functions may be passed around. */
 export interface LibraryView {
@@ -44,6 +45,8 @@ export interface ViewOptions {
   trusted?: boolean;
   /** The paths of the skills that are trials. */
   trials?: ReadonlySet<string>;
+  /** The real paths of the skills that have been loaded, the latest first. A catalog that is cut keeps them. */
+  used?: readonly string[];
   /** The names of the agent's tools, one of which a bundled skill may require. */
   tools?: readonly string[];
   /** By default in memory, over skills that are taken not to change. */
@@ -87,6 +90,7 @@ export function viewOf(registry: SkillRegistry, options: ViewOptions = {}): Libr
           budget: catalogBudget(settings, contextWindow),
           topK: settings.topK,
           pinned: settings.pinned?.flatMap((id) => registry.get(id)?.id ?? []),
+          used: () => usedIds(registry, options.used ?? []),
           locations: settings.locations,
           isTrial,
         });

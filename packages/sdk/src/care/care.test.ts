@@ -53,7 +53,7 @@ describe("search", () => {
     expect(await runtime.care.search("s3", { limit: 1 })).toMatchObject([
       { id: "s3", enabled: false, score: 1 },
     ]);
-    expect(existsSync(join(user.home, ".metier/cache/search-1.db"))).toBe(onDisk);
+    expect(existsSync(join(user.home, ".metier/cache/search-2.db"))).toBe(onDisk);
   });
 
   test("that is stopped while it waits does not hold up, or stop, the others", async () => {

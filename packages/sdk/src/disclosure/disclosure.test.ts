@@ -39,6 +39,16 @@ describe("the catalog", () => {
     expect(system).not.toContain("Body of");
   });
 
+  test("keeps the skills that have been used when it is cut, and holds still within a session", async () => {
+    const { session, model, user } = await setUp({ project: many(80), script: [load("chore-9"), "Done."] });
+    await say(session, "hello");
+    const [first, second] = model.requests.map(({ system }) => system);
+    expect([first.includes("- chore-9:"), second]).toEqual([false, first]);
+    const later = await setUp({ user });
+    await say(later.session, "hello");
+    expect(later.model.requests[0].system).toContain("- chore-9:");
+  });
+
   test("is absent, with its tool, when there are no skills", async () => {
     const { session, model } = await setUp({ settings: { skills: { bundled: false } } });
     await say(session, "hello");

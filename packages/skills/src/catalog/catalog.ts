@@ -12,6 +12,8 @@ export interface CatalogOptions extends LineOptions {
   topK?: number;
   /** Ids to list first, in this order. */
   pinned?: readonly string[];
+  /** The ids that have been used, the latest first. Asked for only if some must be left out: within a scope, these stay. */
+  used?(): readonly string[];
 }
 
 /** The list of skills that a model reads on every request. */
@@ -36,8 +38,19 @@ export function buildCatalog(skills: readonly Skill[], options: CatalogOptions):
   const fits = (listed: Skill[], length: number) =>
     Buffer.byteLength(render(listed, length)) <= options.budget;
 
-  const listed = takeWithin(ranked.slice(0, options.topK), options.budget, lineAt(SHORTEST_DESCRIPTION));
-  while (listed.length > 0 && !fits(listed, SHORTEST_DESCRIPTION)) listed.pop();
+  const firstOf = (order: Skill[]): Skill[] => {
+    const first = takeWithin(order.slice(0, options.topK), options.budget, lineAt(SHORTEST_DESCRIPTION));
+    while (first.length > 0 && !fits(first, SHORTEST_DESCRIPTION)) first.pop();
+    return first;
+  };
+
+  let listed = firstOf(ranked);
+  const used = listed.length < ranked.length ? (options.used?.() ?? []) : [];
+  if (used.length > 0) {
+    // Use decides which are listed and not their order, so that the text changes only when they do.
+    const kept = new Set(firstOf(rank(skills, options.pinned ?? [], used)));
+    listed = ranked.filter((skill) => kept.has(skill));
+  }
   const length = largest(SHORTEST_DESCRIPTION, LONGEST_DESCRIPTION, (length) => fits(listed, length));
   const text = render(listed, length);
   return {
@@ -48,7 +61,8 @@ export function buildCatalog(skills: readonly Skill[], options: CatalogOptions):
   };
 }
 
-function rank(skills: readonly Skill[], pinned: readonly string[]): Skill[] {
+function rank(skills: readonly Skill[], pinned: readonly string[], used: readonly string[] = []): Skill[] {
+  const recency = new Map(used.map((id, index) => [id, index]));
   const pins = pinned.map((id) => id.toLowerCase());
   const pinOf = (skill: Skill) => (pins.length > 0 ? pins.indexOf(skill.id.toLowerCase()) : -1);
   const invocable = skills.filter((skill) => skill.modelInvocable);
@@ -56,8 +70,12 @@ function rank(skills: readonly Skill[], pinned: readonly string[]): Skill[] {
   return invocable
     .map((skill) => ({ skill, pin: pinOf(skill) }))
     .filter(({ skill, pin }) => pin >= 0 || skill.parent === undefined || !ids.has(skill.parent))
-    .map(({ skill, pin }) => ({ skill, place: pin >= 0 ? pin : pins.length + SCOPES.indexOf(skill.scope) }))
-    .sort((a, b) => a.place - b.place || (a.skill.id < b.skill.id ? -1 : 1))
+    .map(({ skill, pin }) => ({
+      skill,
+      place: pin >= 0 ? pin : pins.length + SCOPES.indexOf(skill.scope),
+      use: recency.get(skill.id) ?? used.length,
+    }))
+    .sort((a, b) => a.place - b.place || a.use - b.use || (a.skill.id < b.skill.id ? -1 : 1))
     .map(({ skill }) => skill);
 }
 

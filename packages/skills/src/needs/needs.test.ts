@@ -18,6 +18,8 @@ test.each([
   ["An MCP server requires a transport. Build a web search page.", []],
   ['```json\n{"allow": ["WebSearch", "mcp__github__get"]}\n```', []],
   ["Run $CLAUDE_PLUGIN_ROOT/bin/go.", ["plugin-files (bin/go)"]],
+  ["Uses PreToolUse hooks to stop it.", ["hooks"]],
+  ["Call `list_builds` MCP tool.", ["mcp-server (list_builds)"]],
   ["Use WebFetch, Task and TodoWrite.", []],
 ])("%s", (body, expected) => {
   expect(needsOf(body)).toEqual(expected);

@@ -21,20 +21,23 @@ export interface Surroundings {
 }
 
 const WEB_SEARCH =
-  /\bWebSearch\b|`(?:google_)?web_search`|\b(?:use|using|via|run|do|perform|with|through) (?:an? |the |built-in |general )?(?:web|internet) search|\bsearch (?:the (?:web|internet)|online)\b/i;
+  /\bWebSearch\b|`(?:google_)?web_search`|\b(?:use|using|via|run|do|perform|with|through) (?:an? |the |built-in |general )?(?:web|internet) search|\bsearch (?:the (?:web|internet)|online)\b|联网搜索|网络搜索/i;
 const SEARCH_SERVER = /search|brave|exa\b|tavily|perplexity|firecrawl|serp|duckduckgo|kagi|searx/i;
 const SERVER_TOOL = /\bmcp__([\w-]+?)__[\w*]/g;
 // A server's name in prose: "Sentry MCP", "the fal.ai MCP server".
 const SERVER_NAME =
-  /(?<![\w.-])((?:[A-Z][\w.-]{0,30} ){0,2}[\w.-]{2,40})\]?(?:\([^\s()]{1,200}\))?[ -]MCP\b/g;
+  /(?<![\w.-])((?:[A-Z][\w.-]{0,30} ){0,2}[\w.-]{2,40})(?:'s|`|\])?(?:\([^\s()]{1,200}\))?[ -]MCP\b/g;
 const NOT_A_NAME =
   /^(?:(?:the|an?|any|this|your|via|with|using|uses?|requires?|through|and|or|of|for|to|in|no|from|by|as|is|if|when|remote|local|basic|custom|configured|connected|available)(?: |$))+/i;
 const REQUIRED =
   /\b(?:requires?|required|prerequisites?|must be (?:configured|installed|running|connected))\b/i;
-const RELIED_ON = /(?:\b(?:via|using|uses?|through) (?:the )?|通过 ?|使用 ?)[*`[]*$/i;
-const OPTIONAL = /\b(?:optional|if available|fall ?back|not required|no MCP|works best)/i;
+const RELIED_ON = /(?:\b(?:via|using|uses?|through|call) (?:the )?|通过 ?|使用 ?)[*`[]*$/i;
+const OPTIONAL =
+  /\b(?:optional|(?:if|when) available|recommended|fall ?back|not required|no MCP|works best)/i;
 // Its words are the title of a page.
 const ROW_OF_LINKS = /^\|.*https?:\/\//;
+const USES_HOOKS =
+  /\b(?:uses|via|relies on|runs as) (?:an? |the )?`?(?:(?:Pre|Post)ToolUse|SessionStart|Stop)`? hook/i;
 const HOOKS =
   /(?<!React |custom |git |commit |lifecycle )\bhooks? (?:runs?|fires?|will|is|are|automatically|\w+s)\b|\bhooks\.json\b|\b(?:Pre|Post)ToolUse\b|\bSessionStart\b/i;
 
@@ -60,10 +63,10 @@ export function missingNeeds(
       message: `It calls the tools of an MCP server (${absent.slice(0, 5).join(", ")}). See that mcpServers has it.`,
     });
   const pluginHasHooks = pluginRoot !== undefined && existsSync(join(pluginRoot, "hooks/hooks.json"));
-  if (skill.extra.hooks || (pluginHasHooks && HOOKS.test(body)))
+  if (skill.extra.hooks || USES_HOOKS.test(body) || (pluginHasHooks && HOOKS.test(body)))
     needs.push({
       kind: "hooks",
-      message: `It counts on ${skill.extra.hooks ? "its" : "its plugin's"} hooks, which never run here. Ask for what they do, or do it by hand.`,
+      message: `It counts on hooks, which never run here. Ask for what they do, or do it by hand.`,
     });
   const paths = new Set(pluginReferences(body).map(({ path }) => path));
   const lost = [...paths].filter((path) => !pluginRoot || !existsSync(join(pluginRoot, path)));
@@ -92,7 +95,7 @@ function serversNamed(
     return [...line.matchAll(SERVER_NAME)]
       .filter(({ index, 1: name = "" }) => isRequired || RELIED_ON.test(line.slice(0, index + leadOf(name))))
       .map(([, name = ""]) => name.replace(NOT_A_NAME, ""))
-      .filter((name) => /[A-Z.\d-]/.test(name));
+      .filter((name) => /[A-Z._\d-]/.test(name));
   });
   const names = [...called, ...required];
   return names.filter((name, index) => names.findIndex((other) => isSame(name, other)) === index);

@@ -11,7 +11,10 @@ const STOP_WORDS = new Set(
   how i if in into is it its just let ll may me might more most must my need no nor not now of off on once only or
   other our out over own please re s same shall she should so some such t than that the their them then there these
   they this those through to too under until up us ve very want was we were what when where which while who whom
-  why will with would you your`.split(/\s+/),
+  why will with would you your
+  а без бы в вы да для до за и из или к как ли мне мы на не но о об он от по с со то у что это я`.split(
+    /\s+/,
+  ),
 );
 // Japanese writes its particles and endings in hiragana.
 const GRAMMAR = /^\p{sc=Hiragana}+$/u;

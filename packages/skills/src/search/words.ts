@@ -1,11 +1,16 @@
+import { withRussianStems } from "./russian.ts";
+
 const UNSPACED = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}]{2,}/gu;
-const MAYBE_UNSPACED = /[\u0e00-\u0e7f\u3000-\ud87f]/;
+const UNSPACED_OR_CYRILLIC = /[\u0400-\u045f\u0e00-\u0e7f\u3000-\ud87f]/;
 const WORD = /[\p{L}\p{N}\p{M}]+/gu;
 
-/** Puts spaces between words: scripts that are written without spaces become overlapping pairs of characters. */
+/**
+ * Puts spaces between words: scripts that are written without spaces become overlapping pairs of characters.
+ * Russian is stemmed here too, since SQLite stems English only.
+ */
 export function spaceOut(text: string): string {
   const plain = text.normalize("NFKC").replace(/\+\+(?<=\bc..)|#(?<=\b[cf].)/gi, spellSign);
-  return MAYBE_UNSPACED.test(plain) ? plain.replace(UNSPACED, pairsOf) : plain;
+  return UNSPACED_OR_CYRILLIC.test(plain) ? withRussianStems(plain.replace(UNSPACED, pairsOf)) : plain;
 }
 
 /** The words of text that has been spaced out, in lower case. */

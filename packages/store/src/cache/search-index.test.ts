@@ -15,6 +15,9 @@ const LIBRARY = {
   "embedded.md": skillText("embedded", "Write C for a café's till."),
   "zh.md": skillText("zh", "将会议记录整理成周报"),
   "ja.md": skillText("ja", "請求書をデータベースに登録する"),
+  "ru.md": skillText("ru", "Составляет отчёт и список ошибок системы"),
+  "slides.md": skillText("slides", "Make decks. Do not use for a spreadsheet, spreadsheets or macros."),
+  "cells.md": skillText("cells", "Work on tables.", "Open the spreadsheet.", "when_to_use: For a pivot"),
   "ops/_index.md": skillText("ops", "Operations."),
   "ops/paging.md": skillText("paging", "Who is on call at night."),
 };
@@ -49,6 +52,13 @@ describe.each([
     ["Chinese", "帮我写本周的周报", "zh"],
     ["one Chinese character", "报", "zh"],
     ["Japanese", "この請求書を処理してください", "ja"],
+    ["when_to_use", "pivot", "cells"],
+    ["what another skill says it is not for", "spreadsheet", "cells"],
+    ...["отчета", "ОТЧЁТАМИ", "списка", "ошибка", "систем", "составлять"].map((word) => [
+      "Russian",
+      word,
+      "ru",
+    ]),
     ["a member", "who's on call?", "ops/paging"],
     ["what would be syntax", 'NOT "forms* (fill:) ^in -x', "pdf"],
     [
@@ -62,7 +72,7 @@ describe.each([
 
   test("finds nothing for words that no skill has", async () => {
     const find = finder(open());
-    expect([await find("the zeppelin"), await find('"*"'), await find("")]).toEqual([[], [], []]);
+    expect([await find("the zeppelin macros"), await find('"*"'), await find("")]).toEqual([[], [], []]);
   });
 
   test("follows edits of the same size, and removals", async () => {
@@ -125,7 +135,7 @@ describe("the index on disk", () => {
     const [index, documents, onProgress] = [onDisk(), documentsIn(scratchFolder(LIBRARY)), vi.fn()];
     await index.score(documents, ["pdf"], { onProgress });
     await index.score(documents, ["pdf"], { onProgress });
-    expect(onProgress.mock.calls.flat()).toEqual([0, 10].map((done) => ({ done, total: 10 })));
+    expect(onProgress.mock.calls.flat()).toEqual([0, 13].map((done) => ({ done, total: 13 })));
   });
 
   test("keeps projects apart", async () => {
@@ -136,7 +146,7 @@ describe("the index on disk", () => {
 
   test("is built again when it is damaged", async () => {
     const [cache, documents] = [scratchFolder(), documentsIn(scratchFolder(LIBRARY))];
-    writeFileSync(join(cache, "search-1.db"), "not a database".repeat(500));
+    writeFileSync(join(cache, "search-2.db"), "not a database".repeat(500));
     expect((await onDisk(cache).score(documents, ["pdf"])).summary.size).toBe(2);
     await onDisk(cache).score(documents, ["pdf"]);
     expect(documents[0].read).toHaveBeenCalledOnce();

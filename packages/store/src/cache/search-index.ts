@@ -7,7 +7,7 @@ import { codeOf } from "../history/error.ts";
 import { SCHEMA, score, update } from "./search-tables.ts";
 
 /** Raise it whenever the same skill file would be indexed differently. */
-const FORMAT = 1;
+const FORMAT = 2;
 
 /**
  * An FTS5 index in `folder`, shared by every process and project. A damaged one is built again,
