@@ -62,7 +62,7 @@ test("a skill that the other tool put in place is taken over, and a pin that can
 
 test.each([
   ["<<<<<<< ours\n{}", "merge conflict"],
-  ["{", "not valid JSON"],
+  ['{\n"skills": {},\n}', "not valid JSON, at line 3"],
   ['{"skills": {"a": {}}}', "skills.a.source"],
 ])("a lock file of %j is refused", async (text, cause) => {
   const it = setUp(undefined, { project: { "skills-lock.json": text } });

@@ -41,7 +41,7 @@ async function planInstall(
   options: InstallOptions,
 ): Promise<InstallPlan> {
   const { scope = "project", link, force } = options;
-  const picked = await pick(offering, options);
+  const { picked, skipped } = await pick(offering, options);
   const families = readFamilies(context, scope);
   const view = await context.read();
   const outcomes: Outcome[] = [];
@@ -66,5 +66,5 @@ async function planInstall(
   const unreadable = offering.diagnostics
     .filter(({ severity }) => options.all && severity === "error")
     .map(({ path, code, message }) => ({ id: printable(path), code, message: maskSecrets(message) }));
-  return planSteps(context, "install", [...outcomes, ...unreadable], options);
+  return planSteps(context, "install", [...outcomes, ...skipped, ...unreadable], options);
 }

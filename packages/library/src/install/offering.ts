@@ -46,7 +46,7 @@ export async function readOffering(
   };
   const offering = { ...found, origin, skillsOf, isPicked: isLock };
   if (!source.pick) return offering;
-  const skills = await pick(offering, { ...options, skills: [source.pick] });
+  const { picked: skills } = await pick(offering, { ...options, skills: [source.pick] });
   const diagnostics = found.diagnostics.filter(({ path }) =>
     skills.some(({ subpath }) => path.startsWith(`${subpath}/`)),
   );

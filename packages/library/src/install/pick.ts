@@ -1,11 +1,11 @@
 import { basename, posix } from "node:path";
-import { MetierError } from "@metier/core";
+import { describeError, MetierError } from "@metier/core";
 import { maskSecrets, slugOf } from "@metier/skills";
 import { normalId } from "../folders/places.ts";
 import { printable } from "../printable.ts";
 import type { Contents, SourceSkill } from "./contents.ts";
 import type { Plugin } from "./formats/marketplace.ts";
-import type { FetchOptions, InstallOptions, OfferedSkill } from "./types.ts";
+import type { FetchOptions, InstallOptions, OfferedSkill, SkippedSkill } from "./types.ts";
 
 const MAX_NAMED = 100;
 
@@ -31,15 +31,31 @@ export function offersOf(skills: readonly SourceSkill[]): OfferedSkill[] {
   return offers.sort((a, b) => a.id.localeCompare(b.id, "en"));
 }
 
-/** The skills that these options mean. A member that is picked by itself becomes a skill of its own. */
-export async function pick(choices: Choices, options: InstallOptions): Promise<SourceSkill[]> {
+/**
+ * The skills that these options mean. A member that is picked by itself becomes a skill of its own.
+ * Among several names, a plugin that cannot be had is `skipped`, and does not hold up the others.
+ */
+export async function pick(
+  choices: Choices,
+  options: InstallOptions,
+): Promise<{ picked: SourceSkill[]; skipped: SkippedSkill[] }> {
   const { all, skills: names = [] } = options;
   const distinct = firstOfEachName(choices.skills);
-  if (distinct.length > 0 && (all || (names.length === 0 && distinct.length === 1))) return distinct;
+  if (distinct.length > 0 && (all || (names.length === 0 && distinct.length === 1)))
+    return { picked: distinct, skipped: [] };
   if (names.length === 0) throw new MetierError("pick-skills", `Pick from its ${inventoryOf(choices)}.`);
   const picked: SourceSkill[] = [];
-  for (const name of names) picked.push(...(await pickOne(choices, name, options)));
-  return [...new Set(picked)];
+  const skipped: SkippedSkill[] = [];
+  for (const name of names) {
+    try {
+      picked.push(...(await pickOne(choices, name, options)));
+    } catch (error) {
+      const failure = describeError(error);
+      if (names.length === 1 || failure.code === "unknown-skill" || options.signal?.aborted) throw error;
+      skipped.push({ id: name, ...failure });
+    }
+  }
+  return { picked: [...new Set(picked)], skipped };
 }
 
 /** A name means a skill, else all of a plugin's. `kit:plan` means one of a plugin's, and `kit:*` all. */

@@ -78,6 +78,10 @@ test("a name means a skill, else a plugin, and plugin:skill one skill of it", as
   expect(await picked("far-tools:lint")).toEqual(["lint"]);
   await expect(picked("far-tools:x")).rejects.toThrow("It has: fmt, lint.");
   await expect(picked("packed")).rejects.toThrow("cannot be installed");
+  expect(await fetched.plan({ skills: ["packed", "kit"] })).toMatchObject({
+    skills: [{ id: "plan" }],
+    skipped: [{ id: "packed" }],
+  });
   await expect(picked("nearby")).rejects.toThrow("not a source");
   await expect(picked("nothing")).rejects.toThrow(/4 skills: .*7 plugins: /);
 });

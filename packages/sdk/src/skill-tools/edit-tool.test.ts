@@ -22,6 +22,11 @@ function editing(files) {
   };
 }
 
+test("its definition stays small, since every request carries it", () => {
+  const { name, description, parameters } = editSkillTool(setUp().context.library);
+  expect(JSON.stringify({ name, description, parameters }).length).toBeLessThan(450);
+});
+
 test("it changes one line of the agent's own skill, as a new trial version", async () => {
   const { write, planEdit, read, timeline, project } = editing();
   await write("One.\nTwo.", { files: { "references/a.md": "Old." } });

@@ -41,6 +41,20 @@ async function openInstall() {
 }
 
 describe.runIf(hasBrowser)("installing from a URL", () => {
+  test("offers a marketplace's plugins from elsewhere, and installs one's skills", async () => {
+    const { dialog, fetch, install } = await openInstall();
+    const plugins = [{ name: "kit", description: "A kit.", source: { source: "url", url: repository() } }];
+    await fetch(
+      scratchFolder({
+        ".claude-plugin/marketplace.json": JSON.stringify({ plugins }),
+        "a/SKILL.md": skillText("own"),
+      }),
+    );
+    await dialog.getByLabel(/^kit/).check();
+    await dialog.getByRole("button", { name: /^Review/ }).click();
+    expect(await install()).toEqual(["own", "plain"]);
+  });
+
   test("shows a blocked skill's findings and files, and leaves it out", async () => {
     const { page, dialog, fetch, review, install } = await openInstall();
     await fetch(`"${scratchFolder()}"`);

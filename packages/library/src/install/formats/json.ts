@@ -1,4 +1,4 @@
-import { MetierError } from "@metier/core";
+import { MetierError, messageOf } from "@metier/core";
 import type * as z from "zod";
 
 /** Reads another tool's JSON file. Its faults are told without quoting it, since it is a stranger's. */
@@ -9,8 +9,10 @@ export function parseJson<T>(bytes: Uint8Array, schema: z.ZodType<T>, name: stri
   let value: unknown;
   try {
     value = JSON.parse(text);
-  } catch {
-    throw refuse("it is not valid JSON");
+  } catch (error) {
+    const position = /at position (\d+)/.exec(messageOf(error))?.[1];
+    const line = position && text.slice(0, Number(position)).split("\n").length;
+    throw refuse(`it is not valid JSON${line ? `, at line ${line}` : ""}`);
   }
   const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;
