@@ -1,14 +1,12 @@
 import { randomUUID } from "node:crypto";
 import {
-  type ChangePlan,
-  type EvalDraft,
   type FetchedSource,
-  type InstallPlan,
   MetierError,
   type PlannedSkill,
   type Preview,
   type SkippedSkill,
 } from "@metier/sdk";
+import { inTheApp } from "./remedies.ts";
 
 const MOST_PLANS = 20;
 /** Few sources are kept, since each holds a whole repository's skills in memory. */
@@ -24,16 +22,30 @@ export interface PlanView {
   unchanged: boolean;
 }
 
+/** What every kind of plan has in common. */
+export interface Plan extends Partial<Omit<PlanView, "planId">> {
+  preview: Preview;
+  apply(): Promise<unknown>;
+}
+
 /** Plans and sources that a person is looking at. Approving a plan by its id runs exactly what was shown, once. */
 export class Plans {
-  readonly #plans = new Map<string, { apply(): Promise<unknown> }>();
+  readonly #plans = new Map<string, Plan>();
   readonly #sources = new Map<string, FetchedSource>();
 
-  hold(plan: ChangePlan | InstallPlan | EvalDraft): PlanView {
-    const { skills = [], blocked = false, unchanged = false } = "skills" in plan ? plan : {};
-    const skipped = "skipped" in plan ? plan.skipped : [];
-    const planId = keep(this.#plans, plan, MOST_PLANS);
-    return { planId, preview: plan.preview, skills, skipped, blocked, unchanged };
+  hold(plan: Plan): PlanView {
+    const { preview, skills = [], skipped = [], blocked = false, unchanged = false } = plan;
+    const blocks = preview.blocks?.map((block) =>
+      block.kind === "text" ? { ...block, text: inTheApp(block.text, "note") } : block,
+    );
+    return {
+      planId: keep(this.#plans, plan, MOST_PLANS),
+      preview: { ...preview, blocks },
+      skills,
+      skipped: skipped.map((skill) => ({ ...skill, message: inTheApp(skill.message, skill.code) })),
+      blocked,
+      unchanged,
+    };
   }
 
   async apply(planId: string): Promise<void> {

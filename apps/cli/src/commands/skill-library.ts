@@ -85,6 +85,7 @@ function marksOf({ scope, status, enabled, verdict }: SkillSummary): string {
 function renderDetails(skill: SkillDetails): string[] {
   const facts = {
     file: shortPath(skill.path),
+    hides: skill.hides.map(({ path }) => shortPath(path)).join(", "),
     tags: skill.tags.join(", "),
     members: skill.members.join(", "),
     resources: skill.resources.join(", "),

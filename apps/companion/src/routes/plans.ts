@@ -1,17 +1,23 @@
-import type { ChangePlan, EvalDraft } from "@metier/sdk";
+import { type ChangePlan, type Changes, MetierError } from "@metier/sdk";
 import { Hono } from "hono";
 import * as z from "zod";
 import { type Companion, unquoted } from "../companion.ts";
+import type { Plan } from "../plans.ts";
+import { planSeveral } from "../several.ts";
 import type { Workspace } from "../workspace.ts";
-import { input, ownScope, skillId } from "./input.ts";
+import { input, ownScope, severalIds, skillChoice } from "./input.ts";
 
 /** The digests whose blocks the person has read and accepts. */
 const accept = z.array(z.string()).optional();
-/** The scope tells a removed skill from a live one of the same id. */
-const skill = skillId.extend({ scope: z.enum(["project", "extra", "user", "bundled"]).optional(), accept });
+const skill = skillChoice.extend({ accept });
 
 const request = z.discriminatedUnion("action", [
-  skill.extend({ action: z.literal("edit"), files: z.record(z.string(), z.string()), basedOn: z.string() }),
+  skill.extend({
+    action: z.literal("edit"),
+    files: z.record(z.string(), z.string().nullable()),
+    basedOn: z.string().optional(),
+  }),
+  skill.extend({ action: z.literal("rename-file"), from: z.string() }),
   skill.extend({ action: z.literal("promote") }),
   skill.extend({ action: z.literal("revert"), to: z.int().positive().optional() }),
   skill.extend({ action: z.literal("remove"), members: z.boolean().optional() }),
@@ -24,6 +30,16 @@ const request = z.discriminatedUnion("action", [
     force: z.boolean().optional(),
     accept,
   }),
+  z.object({
+    action: z.literal("update"),
+    scope: ownScope,
+    skills: z.array(z.string()).optional(),
+    force: z.boolean().optional(),
+    accept,
+  }),
+  z.object({ action: z.literal("sync"), scope: ownScope, accept }),
+  z.object({ action: z.literal("promote-several"), ids: severalIds, accept }),
+  z.object({ action: z.literal("remove-several"), ids: severalIds }),
 ]);
 
 export type PlanRequest = z.infer<typeof request>;
@@ -53,10 +69,10 @@ export function planRoutes(companion: Companion) {
 }
 
 function planOf(
-  { runtime: { changes, verifier }, plans }: Workspace,
+  { runtime: { changes, installer, verifier }, plans }: Workspace,
   asked: PlanRequest,
   signal: AbortSignal,
-): Promise<ChangePlan | EvalDraft> {
+): Promise<Plan> {
   switch (asked.action) {
     case "edit":
       return changes.planEdit(asked.id, asked);
@@ -70,5 +86,26 @@ function planOf(
       return verifier.draft(asked.id, { signal });
     case "install":
       return plans.source(asked.sourceId).plan({ ...asked, signal });
+    case "update":
+      return installer.planUpdate({ ...asked, signal });
+    case "sync":
+      return installer.planSync({ ...asked, signal });
+    case "rename-file":
+      return planRename(changes, asked);
+    case "promote-several":
+      return planSeveral("Promote", asked.ids, (id) => changes.planPromote(id, asked));
+    case "remove-several":
+      return planSeveral("Remove", asked.ids, (id) => changes.planRemove(id));
   }
+}
+
+/** Makes a misnamed file its folder's SKILL.md. */
+async function planRename(
+  changes: Changes,
+  { id, from, ...choice }: z.infer<typeof skill> & { from: string },
+): Promise<ChangePlan> {
+  const { files, digest } = await changes.files(id, choice);
+  const text = files.find(({ path }) => path === from)?.text;
+  if (text === undefined) throw new MetierError("unknown-file", `${id} has no UTF-8 file named ${from}.`);
+  return changes.planEdit(id, { ...choice, basedOn: digest, files: { [from]: null, "SKILL.md": text } });
 }

@@ -2,6 +2,7 @@ import type { Scope } from "@metier/skills";
 import type { ChangeContext } from "./context.ts";
 import type { Acceptance, HandEdit } from "./decisions.ts";
 import type { Choice } from "./find.ts";
+import type { LeftOutFile } from "./left-out.ts";
 import type { SkillContents, SkillDiff, SkillHistory } from "./timeline.ts";
 import type { ChangePlan } from "./types.ts";
 
@@ -15,6 +16,8 @@ export interface Changes {
   files(id: string, options?: Choice & { version?: number }): Promise<SkillContents>;
   /** The skills that were removed and can be brought back, latest first. */
   removed(): Promise<{ id: string; path: string; scope: Scope; removedAt: string }[]>;
+  /** The files that were meant as skills and do not load. Each can be read, edited or removed. */
+  leftOut(): Promise<LeftOutFile[]>;
   planEdit(id: string, edit: Choice & HandEdit): Promise<ChangePlan>;
   planPromote(id: string, options?: Choice & Acceptance): Promise<ChangePlan>;
   /** By default, to the latest promoted version that differs; a skill that was only ever a trial is taken away. */
@@ -27,7 +30,7 @@ const timeline = () => import("./timeline.ts");
 const decisions = () => import("./decisions.ts");
 
 export function createChanges(context: ChangeContext): Changes {
-  const stateOf = async (id: string, { scope }: Choice) => (await find()).findState(context, id, { scope });
+  const stateOf = async (id: string, choice: Choice) => (await find()).findState(context, id, choice);
   return {
     async history(id, options = {}) {
       const state = await stateOf(id, options);
@@ -46,6 +49,10 @@ export function createChanges(context: ChangeContext): Changes {
       return gone
         .filter(({ head }) => head.details.removed)
         .map(({ skill: { id, path, scope }, head }) => ({ id, path, scope, removedAt: head.createdAt }));
+    },
+    async leftOut() {
+      const files = (await import("./left-out.ts")).leftOutFiles(await context.read());
+      return files.map(({ path, skill: { id, scope, path: at } }) => ({ path, id, scope, at }));
     },
     planEdit: async (id, edit) => (await decisions()).planEdit(context, await stateOf(id, edit), edit),
     planPromote: async (id, options = {}) =>

@@ -77,7 +77,9 @@ export async function planRevert(
   const target = to === undefined ? revertTarget(state) : versionOf(state, to);
   const proposal = { action: "revert", author: "user", accept } as const;
   if (target !== "absence" && !target.details.removed) {
-    const summary = `Revert ${id} to version ${target.version}`;
+    const summary = state.present
+      ? `Revert ${id} to version ${target.version}`
+      : `Bring back ${id}, as it was in version ${target.version}`;
     const view = await context.read();
     const gone = state.present ? [] : await goneSkills(context, view);
     const members = gone.map(({ skill }) => skill).filter((skill) => isMember(skill, state.skill));
@@ -115,7 +117,9 @@ export async function planEdit(
   state: SkillState,
   edit: HandEdit,
 ): Promise<ChangePlan> {
-  const { skill } = requirePresent(state);
+  // Giving a misnamed file its name is an edit of a skill that is not there yet.
+  const bringsMain = state.files.length > 0 && basename(state.skill.path) in edit.files;
+  const { skill } = bringsMain ? state : requirePresent(state);
   const files = withFiles(state.files, edit.files);
   const main = files.find(({ path }) => path === basename(skill.path));
   const parsed = main && parseSkillFile(main.bytes, skill.path);

@@ -7,10 +7,13 @@ import { readPins } from "../history/pins.ts";
 import { inspectSkill, placeAt, type SkillState } from "../history/state.ts";
 import type { LibraryStorage, StorageContext } from "../storage/storage.ts";
 import type { ChangeContext } from "./context.ts";
+import { leftOutFiles } from "./left-out.ts";
 
 /** Picks among skills of one id. */
 export interface Choice {
   scope?: Scope;
+  /** The path of its Markdown file. This also reaches a file that `leftOut` lists, and no other. */
+  at?: string;
 }
 
 /** Every skill on disk with this id: the live one first, then those shadowed or held back. */
@@ -35,18 +38,20 @@ export async function goneSkills(
     .sort((a, b) => b.head.createdAt.localeCompare(a.head.createdAt));
 }
 
-/** The skill that an id means: the one in use, else one that is hidden, gone or only pinned. `scope` names another. */
+/** The skill that an id means: the one in use, else one that is hidden, gone or only pinned. A `Choice` names another. */
 export async function findState(
   context: ChangeContext,
   id: string,
-  { scope }: Choice = {},
+  { scope, at }: Choice = {},
 ): Promise<SkillState> {
   const view = await context.read();
-  const inScope = (skill: SkillPlace) => scope === undefined || skill.scope === scope;
+  const inScope = (skill: SkillPlace) =>
+    (scope ?? skill.scope) === skill.scope && (at ?? skill.path) === skill.path;
   const isMeant = (skill: SkillPlace) => inScope(skill) && normalId(skill.id) === normalId(id);
   const found =
     skillsNamed(view, id).find(inScope) ??
     (await goneSkills(context, view)).find(({ skill }) => isMeant(skill))?.skill ??
+    (at === undefined ? [] : leftOutFiles(view)).find(({ skill }) => isMeant(skill))?.skill ??
     installScopes(context)
       .flatMap((each) => readPins(context, each))
       .findLast(({ place }) => isMeant(place))?.place;

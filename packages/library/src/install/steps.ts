@@ -54,7 +54,11 @@ export async function planSteps(
       ...outcomes.filter((outcome) => "code" in outcome),
       ...blocked.map((skill) => {
         const { id, findings, digest } = skill;
-        const message = blockedMessage(skill, "it is left out");
+        const family = wanted.find((step) => step.edits.length > 1 && having(step, [skill]));
+        const message = blockedMessage(
+          skill,
+          family ? `${family.id} is left out with all its members` : "it is left out",
+        );
         return { id, code: "blocked", message, findings, digest };
       }),
     ],

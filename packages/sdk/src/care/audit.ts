@@ -8,7 +8,14 @@ import type { CareContext } from "./context.ts";
 import { type CheckupOptions, checkLibrary } from "./doctor.ts";
 import { type Evidence, evidenceOf } from "./evidence.ts";
 import { type CatalogSummary, catalogStatus, isReachable } from "./reach.ts";
-import { type AuditStep, agentToMeasureOn, commandOf, topSteps } from "./steps.ts";
+import {
+  type AuditAction,
+  type AuditStep,
+  actionOf,
+  agentToMeasureOn,
+  commandOf,
+  topSteps,
+} from "./steps.ts";
 import { type CountedAgent, readUse, totalLoads, type UsageSource } from "./usage.ts";
 
 /** One skill's use and state, and what to do with it. */
@@ -33,6 +40,7 @@ export interface AuditedSkill {
   reasons: string[];
   /** The command that acts on the advice. */
   command?: string;
+  action?: AuditAction;
 }
 
 /** A whole library at a glance. The skills that ship with Metier are left out. */
@@ -108,6 +116,7 @@ export async function auditLibrary(
       evidence: facts.evidence,
       ...advice,
       command: canAct ? commandOf(action, agent) : undefined,
+      action: canAct ? actionOf(action, id) : undefined,
     };
   });
   const known = new Set(skills.map(({ id }) => id));
@@ -134,6 +143,14 @@ function unreadable(problems: readonly Problem[]): AuditedSkill[] {
       doubled: false,
       tokens: 0,
     };
-    return { id, path, ...state, advice: "mend", reasons: [message], command: commandOf(["doctor", id]) };
+    return {
+      id,
+      path,
+      ...state,
+      advice: "mend",
+      reasons: [message],
+      command: commandOf(["doctor", id]),
+      action: actionOf(["doctor"], id),
+    };
   });
 }

@@ -5,10 +5,18 @@ import type { UsageSource } from "./usage.ts";
 const STEPS = 3;
 const DISABLED_AT_ONCE = 3;
 
+/** What a command does, for a host that has buttons instead. */
+export interface AuditAction {
+  /** A `metier skill` command, or `measure`. */
+  verb: string;
+  ids: string[];
+}
+
 /** Something worth doing, and the command that does it. */
 export interface AuditStep {
   why: string;
   command: string;
+  action?: AuditAction;
 }
 
 interface Advised {
@@ -16,6 +24,7 @@ interface Advised {
   advice: Advice;
   reasons: string[];
   command?: string;
+  action?: AuditAction;
   tokens: number;
   evidence?: { finding: string };
 }
@@ -28,6 +37,11 @@ export function commandOf(action: readonly string[], agent?: string): string {
   return words
     .map((word) => (/^[\p{L}\p{N}_./:-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
     .join(" ");
+}
+
+/** What the command with these arguments does to a skill. */
+export function actionOf([verb = ""]: readonly string[], id: string): AuditAction {
+  return { verb: verb === "audit" ? "measure" : verb, ids: [id] };
 }
 
 /** Where Metier has no model, the agent with the most sessions. */
@@ -43,7 +57,9 @@ export function agentToMeasureOn(
 /** The first step of each kind, the most pressing kind first, and then further ones. `skills` come the most used first. */
 export function topSteps(skills: readonly Advised[]): AuditStep[] {
   const stepsFor = (some: Advised[]): AuditStep[] =>
-    some.flatMap(({ id, reasons, command }) => (command ? [{ why: `${id}: ${reasons[0]}`, command }] : []));
+    some.flatMap(({ id, reasons, command, action }) =>
+      command ? [{ why: `${id}: ${reasons[0]}`, command, action }] : [],
+    );
   const advised = (advice: Advice): Advised[] => skills.filter((skill) => skill.advice === advice);
   const isHarmful = ({ evidence }: Advised): boolean => evidence?.finding === "harm";
   const dead = advised("disable")
@@ -54,9 +70,10 @@ export function topSteps(skills: readonly Advised[]): AuditStep[] {
     stepsFor(skills.filter((skill) => isHarmful(skill) && skill.advice !== "mend")),
     stepsFor(advised("mend")),
     dead.length > 1 ? [disableMany(dead)] : stepsFor(dead),
-    unmeasured.slice(0, 1).map(({ id, command = "" }) => ({
+    unmeasured.slice(0, 1).map(({ id, command = "", action }) => ({
       why: `Find out whether ${id}${unmeasured.length > 1 ? ` and ${unmeasured.length - 1} more help` : " helps"}.`,
       command,
+      action,
     })),
     stepsFor(advised("improve").filter((skill) => !isHarmful(skill))),
     stepsFor([...advised("keep"), ...advised("measure").filter(({ evidence }) => evidence)]),
@@ -70,8 +87,10 @@ export function topSteps(skills: readonly Advised[]): AuditStep[] {
 function disableMany(dead: readonly Advised[]): AuditStep {
   const tokens = dead.reduce((sum, skill) => sum + skill.tokens, 0).toLocaleString("en");
   const largest = dead.length > DISABLED_AT_ONCE ? " Start with the largest." : "";
+  const ids = dead.slice(0, DISABLED_AT_ONCE).map(({ id }) => id);
   return {
     why: `${dead.length} skills are dead weight, of about ${tokens} tokens.${largest}`,
-    command: commandOf(["disable", ...dead.slice(0, DISABLED_AT_ONCE).map(({ id }) => id)]),
+    command: commandOf(["disable", ...ids]),
+    action: { verb: "disable", ids },
   };
 }

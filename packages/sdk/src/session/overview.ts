@@ -23,6 +23,7 @@ const LEFT_OUT = new Set([
   "links-out",
   "too-many-folders",
   "shadowed",
+  "misnamed",
 ]);
 
 export function overviewOf(

@@ -33,6 +33,8 @@ export interface SkillDetails extends Skill, SkillSummary {
   body: string;
   resources: string[];
   members: string[];
+  /** The skills of the same id that this one shadows. */
+  hides: { path: string; scope: Scope }[];
   diagnostics: Diagnostic[];
 }
 
@@ -95,6 +97,9 @@ export function createSkills(context: SkillsContext): Skills {
         body,
         resources: listResources(skill, members),
         members: members.map((each) => each.id),
+        hides: [...library.registry.leftOut]
+          .filter(([other, { code }]) => code === "shadowed" && library.registry.get(other.id) === skill)
+          .map(([{ path, scope }]) => ({ path, scope })),
         diagnostics,
       };
     },

@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
 import { Segments } from "../ui/form.tsx";
 
-export type OwnScope = "project" | "user";
+export const OWN_SCOPES = ["project", "user"] as const;
+export type OwnScope = (typeof OWN_SCOPES)[number];
 
 const SCOPES = [
   ["project", "This project"],

@@ -1,5 +1,6 @@
 import type { FileChange } from "@metier/sdk";
 import type { ReactNode } from "react";
+import type { Choice } from "../navigation/skill-url.ts";
 import { useDiff, useHistory } from "../server/reads.ts";
 import { capital } from "../text/words.ts";
 import { Badge } from "../ui/badge.tsx";
@@ -13,8 +14,20 @@ const MOST_UNFOLDED = 3;
 const TONES = { added: "good", changed: "plain", removed: "bad" } as const;
 
 /** How two versions differ. With no `to` it is the disk, and with no `from` the version before. */
-export function Changes({ id, from, to }: { id: string; from?: number; to?: number }): ReactNode {
-  return <Loaded query={useDiff(id, from, to)}>{({ files }) => <FileChanges files={files} />}</Loaded>;
+export function Changes({
+  id,
+  choice,
+  from,
+  to,
+}: {
+  id: string;
+  choice?: Choice;
+  from?: number;
+  to?: number;
+}): ReactNode {
+  return (
+    <Loaded query={useDiff(id, from, to, choice)}>{({ files }) => <FileChanges files={files} />}</Loaded>
+  );
 }
 
 /** What a promotion would approve: the diff since the last promotion, or else the whole skill. */

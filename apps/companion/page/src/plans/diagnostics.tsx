@@ -1,5 +1,6 @@
 import type { Diagnostic } from "@metier/sdk";
 import type { ReactNode } from "react";
+import { inTheApp } from "../../../src/remedies.ts";
 import { Message } from "../text/message.tsx";
 import { Path } from "../text/path.tsx";
 import { capital, number } from "../text/words.ts";
@@ -11,8 +12,14 @@ import { HeldBack } from "./held-back.tsx";
 const TONES = { error: "bad", warning: "warn", info: "plain" } as const;
 const MOST_OPEN = 3;
 
+interface Props {
+  diagnostics: Diagnostic[];
+  /** The buttons beside a file. */
+  actions?(diagnostic: Diagnostic): ReactNode;
+}
+
 /** What is wrong with which file, by cause and the errors first. A cause that many files share starts folded. */
-export function Diagnostics({ diagnostics }: { diagnostics: Diagnostic[] }): ReactNode {
+export function Diagnostics({ diagnostics, actions }: Props): ReactNode {
   const sorted = Object.keys(TONES).flatMap((level) =>
     diagnostics.filter(({ severity }) => severity === level),
   );
@@ -34,14 +41,19 @@ export function Diagnostics({ diagnostics }: { diagnostics: Diagnostic[] }): Rea
             startsOpen={tone !== "plain" && found.length <= MOST_OPEN}
           >
             <Paged items={found} size={20}>
-              {({ path, line, message }, index) => (
+              {(problem, index) => (
                 <div key={index} className="stack tight">
-                  <Path path={path} line={line} />
+                  <div className="row wrap">
+                    <span className="grow">
+                      <Path path={problem.path} line={problem.line} />
+                    </span>
+                    {actions?.(problem)}
+                  </div>
                   {cause === "held-back" ? (
-                    <HeldBack path={path} />
+                    <HeldBack path={problem.path} />
                   ) : (
                     <p className="small muted">
-                      <Message text={message} />
+                      <Message text={inTheApp(problem.message, cause)} />
                     </p>
                   )}
                 </div>

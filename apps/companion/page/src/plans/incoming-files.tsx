@@ -28,9 +28,14 @@ export function IncomingFiles({ plan, request }: Props): ReactNode {
     enabled: dropped.length > 0,
     gcTime: 0,
   });
-  const files = [...(data?.skills ?? []), ...plan.skills].flatMap(({ id, files, blocked }) =>
-    files.map((file) => ({ ...file, blocked, path: `${id}/${file.path}` })),
-  );
+  const filesOf = (skills: PlanView["skills"], lands: boolean) =>
+    skills.flatMap(({ id, files, blocked }) =>
+      files.map((file) => ({ ...file, blocked, lands, path: `${id}/${file.path}` })),
+    );
+  const files = [
+    ...filesOf(dropped.length > 0 && data ? data.skills : [], false),
+    ...filesOf(plan.skills, !plan.blocked),
+  ];
   return (
     <>
       <Failure error={error} />
@@ -42,7 +47,10 @@ export function IncomingFiles({ plan, request }: Props): ReactNode {
               <Disclosure
                 key={file.path}
                 summary={
-                  <FileSummary {...file}>{file.blocked && <Badge tone="bad">Blocked</Badge>}</FileSummary>
+                  <FileSummary {...file}>
+                    {file.blocked && <Badge tone="bad">Blocked</Badge>}
+                    {!file.lands && <Badge tone="warn">Left out</Badge>}
+                  </FileSummary>
                 }
               >
                 <Diff patch={file.patch} />

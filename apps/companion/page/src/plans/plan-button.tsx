@@ -6,7 +6,7 @@ import { PlanDialog } from "./plan-dialog.tsx";
 type Props = ComponentProps<typeof Button> & Omit<ComponentProps<typeof PlanDialog>, "onClose">;
 
 /** Opens the plan of a change. */
-export function PlanButton({ request, onApplied, ...button }: Props): ReactNode {
+export function PlanButton({ request, words, onApplied, ...button }: Props): ReactNode {
   const [open, setOpen] = useState(false);
   return (
     <>
@@ -14,7 +14,7 @@ export function PlanButton({ request, onApplied, ...button }: Props): ReactNode 
       {/* Out of the button's place, so that it inherits no styles from there. */}
       {open &&
         createPortal(
-          <PlanDialog request={request} onApplied={onApplied} onClose={() => setOpen(false)} />,
+          <PlanDialog request={request} words={words} onApplied={onApplied} onClose={() => setOpen(false)} />,
           document.body,
         )}
     </>

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import type { PlanView } from "../../../src/plans.ts";
 import type { PlanRequest } from "../../../src/routes/plans.ts";
 import { Message } from "../text/message.tsx";
+import { Disclosure } from "../ui/disclosure.tsx";
 import { Check } from "../ui/form.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Unpromoted } from "./changes.tsx";
@@ -34,6 +35,9 @@ export function PlanDetails({ plan, request, consent, onConsent }: Props): React
     .filter(({ findings }) => findings?.length)
     .sort((a, b) => a.id.localeCompare(b.id));
   const leftOut = skipped.filter(({ findings }) => !findings);
+  const isFromSource = ["install", "update", "sync"].includes(request.action);
+  const blockedMembers = skipped.filter(({ id, findings }) => isFromSource && findings && id.includes("/"));
+  const families = [...new Set(blockedMembers.map(({ id }) => id.split("/")[0]))];
   const accept = (digest: string, accepted: boolean): void =>
     onConsent({
       ...consent,
@@ -60,6 +64,11 @@ export function PlanDetails({ plan, request, consent, onConsent }: Props): React
           <Message text={message} />
         </Notice>
       ))}
+      {families.map((family) => (
+        <Notice key={family} tone="warn">
+          {family} and its members land together or not at all, so all of them are left out.
+        </Notice>
+      ))}
       {(consent.force || leftOut.some(({ code }) => REPLACEABLE.includes(code))) && (
         <Check checked={consent.force} onChange={(force) => onConsent({ ...consent, force })}>
           Replace what is there. History keeps it.
@@ -70,11 +79,24 @@ export function PlanDetails({ plan, request, consent, onConsent }: Props): React
           Remove its members too
         </Check>
       )}
-      {plan.unchanged && <Notice>This would change nothing.</Notice>}
+      {plan.unchanged && skipped.length === 0 && (
+        <Notice>
+          {request.action === "update" ? "Everything is up to date." : "This would change nothing."}
+        </Notice>
+      )}
       {request.action === "install" && <IncomingFiles plan={plan} request={request} />}
-      <PreviewBlocks
-        blocks={preview.blocks?.filter(({ kind }) => kind !== "warning" || flagged.length === 0)}
-      />
+      {/* The preview of a blocked install would list files that do not land. */}
+      {!(request.action === "install" && plan.blocked) && (
+        <PreviewBlocks
+          blocks={preview.blocks?.filter(({ kind }) => kind !== "warning" || flagged.length === 0)}
+        />
+      )}
+      {request.action === "promote-several" &&
+        skills.map(({ id }) => (
+          <Disclosure key={id} summary={`What promoting ${id} approves`}>
+            <Unpromoted id={id} />
+          </Disclosure>
+        ))}
       {request.action === "promote" && !plan.unchanged && <Unpromoted id={request.id} />}
     </>
   );

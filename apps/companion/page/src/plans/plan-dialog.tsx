@@ -13,24 +13,44 @@ import { Spinner } from "../ui/states.tsx";
 import { toast } from "../ui/toasts.tsx";
 import { type Consent, PlanDetails } from "./plan-details.tsx";
 
-const WORDS: Record<PlanRequest["action"], { verb: string; done: string }> = {
+interface Words {
+  verb: string;
+  done: string;
+  /** What is shown while the plan is made. */
+  waiting?: string;
+}
+
+/** A revert of a skill that is not on disk. */
+export const BRING_BACK: Words = { verb: "Bring back", done: "It is back." };
+
+const WORDS: Record<PlanRequest["action"], Words> = {
+  "rename-file": { verb: "Rename", done: "Renamed." },
+  update: { verb: "Update", done: "Updated, as a trial.", waiting: "Asking the sources…" },
+  sync: { verb: "Sync", done: "Synced with the lock file.", waiting: "Fetching what is pinned…" },
+  "promote-several": { verb: "Promote", done: "Promoted." },
+  "remove-several": { verb: "Remove", done: "Removed. History can bring them back." },
   edit: { verb: "Save", done: "Saved. History keeps what was there." },
   promote: { verb: "Promote", done: "Promoted." },
   revert: { verb: "Revert", done: "Reverted. History keeps what was there." },
   remove: { verb: "Remove", done: "Removed. History can bring it back." },
   install: { verb: "Install", done: "Installed, as a trial." },
-  "draft-evals": { verb: "Add cases", done: "The cases were added." },
+  "draft-evals": {
+    verb: "Add cases",
+    done: "The cases were added.",
+    waiting: "The model is drafting cases…",
+  },
 };
 
 interface Props {
   request: PlanRequest;
+  words?: Words;
   onApplied?(skills: PlannedSkill[]): void;
   onClose(): void;
 }
 
 /** The one way in which the page changes the library: it shows a plan, and applies that very plan. */
-export function PlanDialog({ request, onApplied, onClose }: Props): ReactNode {
-  const { verb, done } = WORDS[request.action];
+export function PlanDialog({ request, words, onApplied, onClose }: Props): ReactNode {
+  const { verb, done, waiting = "Taking it through the gate…" } = words ?? WORDS[request.action];
   const [consent, setConsent] = useState<Consent>({ accept: [], force: false });
   const {
     data: plan,
@@ -66,7 +86,7 @@ export function PlanDialog({ request, onApplied, onClose }: Props): ReactNode {
     ) : (
       <Button
         type="submit"
-        kind={request.action === "remove" ? "danger" : "primary"}
+        kind={request.action.startsWith("remove") ? "danger" : "primary"}
         disabled={!ready}
         busy={apply.isPending}
       >
@@ -79,7 +99,7 @@ export function PlanDialog({ request, onApplied, onClose }: Props): ReactNode {
       title={
         request.action === "draft-evals"
           ? `Model-written cases for ${request.id}`
-          : (plan?.preview.summary ?? verb)
+          : (!plan?.unchanged && plan?.preview.summary) || verb
       }
       error={apply.error}
       actions={actions}
@@ -91,7 +111,7 @@ export function PlanDialog({ request, onApplied, onClose }: Props): ReactNode {
       {!plan && isFetching && (
         <p className="row muted">
           <Spinner />
-          {request.action === "draft-evals" ? "The model is drafting cases…" : "Taking it through the gate…"}
+          {waiting}
         </p>
       )}
     </Dialog>

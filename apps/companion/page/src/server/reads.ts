@@ -1,5 +1,6 @@
 import { type UseQueryOptions, type UseQueryResult, useQuery } from "@tanstack/react-query";
 import type { Topic } from "../../../src/feed.ts";
+import type { Choice } from "../navigation/skill-url.ts";
 import { answerTo, api, type Reply } from "./client.ts";
 
 const LIBRARY: Topic[] = ["skills", "history", "settings"];
@@ -21,22 +22,30 @@ export const useLibrary = ({ enabled = true } = {}) =>
 export const useLeftOut = () => useRead(["left-out"], LIBRARY, () => api.skills["left-out"].$get());
 export const useFindings = (path: string) =>
   useRead(["findings", path], LIBRARY, () => api.skills.findings.$get({ query: { path } }), { gcTime: 0 });
-export const useSearch = (query: string) =>
-  useRead(["search", query], ["skills"], () => api.skills.search.$get({ query: { query } }), {
-    enabled: query !== "",
-  });
+export const useAudit = () =>
+  useRead(["audit"], LIBRARY, () => api.skills.audit.$get(), { structuralSharing: false });
+export const useInstalled = () => useRead(["installed"], LIBRARY, () => api.skills.installed.$get());
+export const useSearch = (query: string, all: boolean) =>
+  useRead(
+    ["search", query, all],
+    ["skills"],
+    () => api.skills.search.$get({ query: { query, all: String(all) } }),
+    {
+      enabled: query !== "",
+    },
+  );
 
 export const useSkill = (id: string) =>
   useSkillRead(["skill", id], () => api.skills.show.$get({ query: { id } }));
-export const useFiles = (id: string) =>
-  useSkillRead(["files", id], () => api.skills.files.$get({ query: { id } }));
-export const useFile = (id: string, path: string) =>
-  useSkillRead(["file", id, path], () => api.skills.file.$get({ query: { id, path } }));
-export const useHistory = (id: string) =>
-  useSkillRead(["history", id], () => api.skills.history.$get({ query: { id } }));
-export const useDiff = (id: string, from?: number, to?: number) =>
-  useSkillRead(["diff", id, from, to], () =>
-    api.skills.diff.$get({ query: { id, from: from?.toString(), to: to?.toString() } }),
+export const useFiles = (id: string, choice?: Choice) =>
+  useSkillRead(["files", id, choice], () => api.skills.files.$get({ query: { id, ...choice } }));
+export const useFile = (id: string, path: string, choice?: Choice) =>
+  useSkillRead(["file", id, path, choice], () => api.skills.file.$get({ query: { id, path, ...choice } }));
+export const useHistory = (id: string, choice?: Choice) =>
+  useSkillRead(["history", id, choice], () => api.skills.history.$get({ query: { id, ...choice } }));
+export const useDiff = (id: string, from?: number, to?: number, choice?: Choice) =>
+  useSkillRead(["diff", id, from, to, choice], () =>
+    api.skills.diff.$get({ query: { id, from: from?.toString(), to: to?.toString(), ...choice } }),
   );
 
 export const useTrials = () => useRead(["trials"], LIBRARY, () => api.trials.$get());

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { createUser, scratchFolder, skillText, writeFiles } from "@metier/testkit";
 import { describe, expect, test } from "vitest";
+import { SOON } from "../../../src/companion.fixture.ts";
 import { gone, hasBrowser, openCompanion, seen, seriousFindings } from "../browser.fixture.ts";
 
 const fileOf = (id) => `.metier/skills/${id}/SKILL.md`;
@@ -131,7 +132,7 @@ describe.runIf(hasBrowser)("the Skills screen", () => {
     await page.getByRole("link", { name: "Back to the list" }).click();
     await page.getByRole("link", { name: "Overview" }).click();
     await press(page, "Bring back");
-    await press(dialog, "Revert");
+    await press(dialog, "Bring back");
     await gone(dialog);
     await page.getByRole("link", { name: "Back to the list" }).click();
     await seen(page.getByRole("option", { name: /^release-notes Use when: a version ships/ }));
@@ -155,13 +156,73 @@ describe.runIf(hasBrowser)("the Skills screen", () => {
   test("opens the file that a link in the instructions names, if it is the skill's own", async () => {
     const project = {
       ...notes("See [the list](./references/my%20list.md#top), not [this](../other/SKILL.md)."),
-      ".metier/skills/notes/references/my list.md": "The small print.",
+      ".metier/skills/notes/references/my list.md": "# The small print.\n\nBack to [the skill](../SKILL.md).",
     };
     const { page } = await openCompanion(createUser({ project }), {}, "/skills/notes");
     await seen(page.getByRole("link", { name: "the list", exact: true }));
     expect(await page.getByRole("link", { name: "this", exact: true }).count()).toBe(0);
     await page.getByRole("link", { name: "the list", exact: true }).click();
-    await seen(page.getByText("The small print."));
+    await seen(page.getByRole("heading", { name: "The small print." }));
+    await seen(page.getByRole("link", { name: "the skill", exact: true }));
+  });
+
+  test("opens on the audit, whose step mends an empty file; lists warnings; filters before it ranks; acts on several", async () => {
+    const ids = Array.from({ length: 40 }, (_, index) => `pet-${index}`);
+    const user = createUser({
+      home: Object.fromEntries(
+        ids.map((id) => [fileOf(id), skillText(id, `Use for ${id}.`, `Axolotl, axolotl ${id}.`)]),
+      ),
+      project: {
+        [fileOf("empty")]: "",
+        [fileOf("tank")]:
+          `---\nname: tank\n---\nClean it.\n\n${"Scrub the glass. ".repeat(40)}Mind the axolotl.`,
+      },
+    });
+    const { page, api } = await openCompanion(user, {}, "/skills");
+    const options = page.getByRole("listbox").getByRole("option");
+    const choose = (name, option) => page.getByRole("combobox", { name }).selectOption(option);
+    await page.getByRole("link", { name: "Open", exact: true }).waitFor();
+    await seen(page.getByRole("heading", { name: "Next steps" }));
+    expect(await seriousFindings(page)).toEqual([]);
+    await page.locator("[href*='/skills/empty?']", { hasText: "Mend" }).first().click();
+    await page.getByRole("link", { name: "Mend it" }).click();
+    await page.getByRole("textbox").fill(skillText("empty", "Use for nothing.", "Mended."));
+    await press(page, "Review and save");
+    await press(page.getByRole("dialog"), "Save");
+    await seen(page.getByRole("option", { name: /^empty/ }));
+
+    await choose("Status", "With warnings");
+    expect(await options.allTextContents()).toEqual([expect.stringMatching(/^tank/)]);
+    await choose("Status", "Status");
+    await choose("Scope", "Project");
+    expect((await api("/skills/search?query=axolotl")).ids).not.toContain("tank");
+    await page.getByRole("combobox", { name: "Search skills" }).fill("axolotl");
+    await gone(options.getByText("empty", { exact: true }));
+    await seen(options.getByText("tank", { exact: true }));
+
+    await page.getByRole("combobox", { name: "Search skills" }).fill("");
+    await press(page, "Select");
+    for (const name of [/^empty/, /^tank/]) await page.getByRole("option", { name }).click();
+    await press(page, "Disable 2");
+    await seen(page.getByRole("button", { name: "Enable 2" }));
+    expect(await seriousFindings(page)).toEqual([]);
+  });
+
+  test("keeps a draft for its own workspace, and leads from a winner to the skill that it hides", async () => {
+    const user = createUser({ home: notes("Hidden."), project: notes("Here.") });
+    const { page, api } = await openCompanion(user, {}, "/skills/notes");
+    const text = () => page.getByRole("textbox").inputValue();
+    await page.getByRole("link", { name: "Edit" }).click();
+    await page.getByRole("textbox").fill("A draft.");
+    await api("/settings/workspace", { folder: scratchFolder(notes("There.")) });
+    await expect.poll(text, SOON).toContain("There.");
+    await api("/settings/workspace", { folder: user.project });
+    await expect.poll(text, SOON).toBe("A draft.");
+
+    await press(page, "Discard");
+    await page.getByRole("link", { name: "~/.metier/skills/notes/SKILL.md" }).click();
+    await page.getByRole("link", { name: "Mend it" }).click();
+    await expect.poll(text, SOON).toContain("Hidden.");
   });
 
   test("follows a skill that an edit renames", async () => {

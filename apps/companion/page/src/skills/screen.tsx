@@ -32,7 +32,7 @@ export function SkillsScreen({ id }: { id?: string }): ReactNode {
   return (
     <>
       <Split list={list} picked={Boolean(id) || params.has("overview")}>
-        {id ? <SkillPane key={id} id={id} /> : <Overview onAdd={setDialog} />}
+        {id ? <SkillPane key={`${id} ${params.get("at")}`} id={id} /> : <Overview onAdd={setDialog} />}
       </Split>
       {dialog === "install" && <InstallDialog onClose={close} />}
       {dialog === "new" && <NewSkillDialog onClose={close} />}

@@ -2,7 +2,6 @@ import type { CatalogSummary } from "@metier/sdk";
 import { BookOpen, Download, Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import { skillUrl } from "../../navigation/skill-url.ts";
 import { useLibrary } from "../../server/reads.ts";
 import { bytes, count, number } from "../../text/words.ts";
 import { Button } from "../../ui/button.tsx";
@@ -10,12 +9,11 @@ import { Figure, Figures, Meter } from "../../ui/figures.tsx";
 import { Bar, Page, Scroll, Section } from "../../ui/pane.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
 import { HAS_STATUS, type Listed } from "../list/filters.ts";
+import { Audit } from "./audit.tsx";
+import { Installed } from "./installed.tsx";
 import { LeftOut } from "./left-out.tsx";
-import styles from "./overview.module.css";
 
-const MOST_RANKED = 5;
-
-/** The library as a whole: what it costs, what is used, and what is left out. */
+/** The library as a whole: what to do next, what it costs, and what is left out. */
 export function Overview({ onAdd }: { onAdd(way: "install" | "new"): void }): ReactNode {
   return (
     <>
@@ -26,15 +24,9 @@ export function Overview({ onAdd }: { onAdd(way: "install" | "new"): void }): Re
             <Page>
               {skills.every(({ scope }) => scope === "bundled") && <Welcome onAdd={onAdd} />}
               <Totals skills={skills} />
+              <Audit />
               <Catalog {...catalog} />
-              <div className={styles.rankings}>
-                <Ranking title="Most used" skills={skills} by="loads" unit={(loads) => count(loads, "load")}>
-                  No skill has been loaded yet.
-                </Ranking>
-                <Ranking title="Largest in the catalog" skills={skills} by="catalogCost" unit={bytes}>
-                  The catalog is empty.
-                </Ranking>
-              </div>
+              <Installed />
               <LeftOut />
             </Page>
           )}
@@ -99,32 +91,6 @@ function Catalog({ size, budget, tokens, listed, omitted, shortened }: CatalogSu
         {shortened && " Descriptions are shortened to fit."}
         {omitted > 0 && ` It finds ${number(omitted)} more by searching.`}
       </p>
-    </Section>
-  );
-}
-
-interface RankingProps {
-  title: string;
-  skills: Listed[];
-  by: "loads" | "catalogCost";
-  unit(value: number): string;
-  /** The text for an empty ranking. */
-  children: ReactNode;
-}
-
-function Ranking({ title, skills, by, unit, children }: RankingProps): ReactNode {
-  const ranked = skills.filter((skill) => skill[by] > 0).sort((a, b) => b[by] - a[by]);
-  return (
-    <Section title={title}>
-      <div className={`card ${styles.ranking}`}>
-        {ranked.length === 0 && <p className="small muted">{children}</p>}
-        {ranked.slice(0, MOST_RANKED).map((skill) => (
-          <Link key={skill.id} href={skillUrl(skill.id)} className="row">
-            <span className="grow clip">{skill.id}</span>
-            <span className="small muted fixed">{unit(skill[by])}</span>
-          </Link>
-        ))}
-      </div>
     </Section>
   );
 }

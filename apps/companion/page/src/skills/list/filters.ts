@@ -16,6 +16,7 @@ export const STATUSES = [
   ["verified", "Verified"],
   ["listed", "In the catalog"],
   ["unused", "Never used"],
+  ["warned", "With warnings"],
   ["disabled", "Disabled"],
 ] as const;
 
@@ -39,6 +40,7 @@ export const HAS_STATUS: Record<Filters["status"], (skill: Listed) => boolean> =
   verified: ({ verdict }) => verdict !== undefined && !verdict.stale,
   listed: ({ catalogCost }) => catalogCost > 0,
   unused: ({ loads }) => loads === 0,
+  warned: ({ warned }) => warned,
   disabled: ({ enabled }) => !enabled,
 };
 

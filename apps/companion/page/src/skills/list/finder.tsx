@@ -20,6 +20,7 @@ import { type Filters, type Listed, ORDERS, SCOPES, STATUSES, UNFILTERED } from 
 import styles from "./finder.module.css";
 import { Footer } from "./footer.tsx";
 import { SkillLine } from "./line.tsx";
+import { Selection } from "./selection.tsx";
 import { useFound } from "./use-found.ts";
 
 const LINE_REM = 5;
@@ -29,6 +30,13 @@ export function Finder({ skills, current }: { skills: Listed[]; current?: string
   const [query, setQuery] = useState("");
   const [filters, setFilters] = useState(UNFILTERED);
   const { found, searching, error } = useFound(skills, query.trim(), filters);
+
+  const [selected, setSelected] = useState<ReadonlySet<string>>();
+  const tick = (id: string): void => {
+    const next = new Set(selected);
+    if (!next.delete(id)) next.add(id);
+    setSelected(next);
+  };
 
   const listId = useId();
   const scroller = useRef<HTMLDivElement>(null);
@@ -66,7 +74,9 @@ export function Finder({ skills, current }: { skills: Listed[]; current?: string
       : undefined,
     onKeyDown(event: KeyboardEvent): void {
       if (event.nativeEvent.isComposing || cursor.steer(event)) return;
-      if (event.key === "Enter" && pointed) navigate(skillUrl(pointed.id));
+      if (event.key !== "Enter" || !pointed) return;
+      if (selected) tick(pointed.id);
+      else navigate(skillUrl(pointed.id));
     },
   };
 
@@ -117,6 +127,7 @@ export function Finder({ skills, current }: { skills: Listed[]; current?: string
         id={listId}
         role="listbox"
         aria-label="Skills"
+        aria-multiselectable={Boolean(selected)}
         tabIndex={0}
         hidden={found.length === 0}
         className={styles.list}
@@ -131,7 +142,13 @@ export function Finder({ skills, current }: { skills: Listed[]; current?: string
                 key={skill.id}
                 skill={skill}
                 id={`${listId}-${index}`}
-                aria-selected={skill.id === current}
+                aria-selected={selected?.has(skill.id) ?? skill.id === current}
+                ticked={selected?.has(skill.id)}
+                onClick={(event) => {
+                  if (!selected) return;
+                  event.preventDefault();
+                  tick(skill.id);
+                }}
                 aria-posinset={index + 1}
                 aria-setsize={found.length}
                 data-pointed={skill === pointed}
@@ -152,7 +169,15 @@ export function Finder({ skills, current }: { skills: Listed[]; current?: string
           {skills.length > 0 ? "Try other words, or fewer filters." : "Install some, or write your first."}
         </Empty>
       )}
-      <Footer shown={found.length} total={skills.length} />
+      {selected ? (
+        <Selection
+          selected={skills.filter(({ id }) => selected.has(id))}
+          onAll={() => setSelected(new Set([...selected, ...found.map(({ id }) => id)]))}
+          onDone={() => setSelected(undefined)}
+        />
+      ) : (
+        <Footer shown={found.length} total={skills.length} onSelect={() => setSelected(new Set())} />
+      )}
     </div>
   );
 }

@@ -5,7 +5,15 @@ import { count, number } from "../../text/words.ts";
 import { Badge } from "../../ui/badge.tsx";
 import styles from "./finder.module.css";
 
-export function Footer({ shown, total }: { shown: number; total: number }): ReactNode {
+export function Footer({
+  shown,
+  total,
+  onSelect,
+}: {
+  shown: number;
+  total: number;
+  onSelect(): void;
+}): ReactNode {
   const leftOut = useLeftOut().data?.problems.length ?? 0;
   return (
     <div className={styles.footer}>
@@ -13,6 +21,9 @@ export function Footer({ shown, total }: { shown: number; total: number }): Reac
         {shown < total && `${number(shown)} of `}
         {count(total, "skill")}
       </span>
+      <button type="button" onClick={onSelect}>
+        Select
+      </button>
       <Link href="/skills?overview" className="row">
         {leftOut > 0 && <Badge tone="warn">{number(leftOut)} left out</Badge>}
         Overview

@@ -1,10 +1,12 @@
-import { Eye, EyeOff, Pencil, Trash2 } from "lucide-react";
+import { Eye, EyeOff, Pencil, RefreshCw, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
+import { OWN_SCOPES } from "../../install/scope.tsx";
 import { draftKey, skillUrl } from "../../navigation/skill-url.ts";
 import { PlanButton } from "../../plans/plan-button.tsx";
 import { useAction } from "../../server/action.ts";
 import { cache, refresh } from "../../server/cache.ts";
 import { api } from "../../server/client.ts";
+import { useInstalled } from "../../server/reads.ts";
 import { lastName } from "../../text/words.ts";
 import { Button, LinkButton } from "../../ui/button.tsx";
 import { useDraft } from "../../ui/draft.ts";
@@ -14,6 +16,10 @@ import type { Skill } from "./pane.tsx";
 export function Actions({ skill }: { skill: Skill }): ReactNode {
   const { id, path, scope, enabled, members } = skill;
   const [draft] = useDraft(draftKey(id, lastName(path)));
+  const installed = useInstalled().data;
+  const pinnedIn = OWN_SCOPES.find((each) =>
+    installed?.[each].some((pin) => pin.path === path && pin.state !== "unpinned"),
+  );
   const toggle = useAction(
     [],
     () => api.skills.switch.$post({ json: { id, enabled: !enabled } }),
@@ -32,6 +38,15 @@ export function Actions({ skill }: { skill: Skill }): ReactNode {
           label="Remove"
           request={{ action: "remove", id, ...(members.length > 0 && { members: false }) }}
         />
+      )}
+      {pinnedIn && (
+        <PlanButton
+          kind="quiet"
+          icon={RefreshCw}
+          request={{ action: "update", scope: pinnedIn, skills: [id] }}
+        >
+          Update
+        </PlanButton>
       )}
       <Button
         kind="quiet"

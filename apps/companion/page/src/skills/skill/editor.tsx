@@ -2,7 +2,7 @@ import { FileX } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useSearchParams } from "wouter";
 import { navigate } from "wouter/use-browser-location";
-import { draftKey, skillUrl } from "../../navigation/skill-url.ts";
+import { draftKey, skillUrl, useChoice } from "../../navigation/skill-url.ts";
 import { PlanDialog } from "../../plans/plan-dialog.tsx";
 import { useFile } from "../../server/reads.ts";
 import { escapeInvisible } from "../../text/words.ts";
@@ -17,15 +17,16 @@ import { asSaved, asTyped } from "./line-ends.ts";
 
 /** Edits one file. What is typed outlasts a reload and a change on disk, and is saved through the gate. */
 export function Editor({ id, path }: { id: string; path: string }): ReactNode {
-  const query = useFile(id, path);
+  const choice = useChoice();
+  const query = useFile(id, path, choice);
   const [params] = useSearchParams();
-  const [draft, setDraft] = useDraft(draftKey(id, path));
-  const [begunAt, setBegunAt] = useDraft(`digest:${draftKey(id, path)}`);
+  const [draft, setDraft] = useDraft(draftKey(id, path, choice));
+  const [begunAt, setBegunAt] = useDraft(`digest:${draftKey(id, path, choice)}`);
   const [reviewing, setReviewing] = useState(false);
   const { text = "", digest = "" } = query.data ?? {};
   const onDisk = asTyped(text);
   const changed = draft !== undefined && draft !== onDisk;
-  const back = skillUrl(id, { tab: params.get("tab") ?? "instructions" });
+  const back = skillUrl(id, { ...choice, tab: params.get("tab") ?? "instructions" });
 
   const type = (typed: string): void => {
     if (!changed) setBegunAt(digest);
@@ -93,7 +94,13 @@ export function Editor({ id, path }: { id: string; path: string }): ReactNode {
       )}
       {reviewing && draft !== undefined && (
         <PlanDialog
-          request={{ action: "edit", id, basedOn: digest, files: { [path]: asSaved(draft, text) } }}
+          request={{
+            action: "edit",
+            id,
+            ...choice,
+            basedOn: digest,
+            files: { [path]: asSaved(draft, text) },
+          }}
           onApplied={leave}
           onClose={() => setReviewing(false)}
         />

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Link, useSearchParams } from "wouter";
-import { skillUrl } from "../../navigation/skill-url.ts";
+import { skillUrl, useChoice } from "../../navigation/skill-url.ts";
 import { Diagnostics } from "../../plans/diagnostics.tsx";
 import { type Read, useSkill } from "../../server/reads.ts";
 import { Path } from "../../text/path.tsx";
@@ -27,10 +27,12 @@ export type Skill = Read<typeof useSkill>;
 export function SkillPane({ id }: { id: string }): ReactNode {
   const query = useSkill(id);
   const [params] = useSearchParams();
+  const { at } = useChoice();
   const path = params.get("edit");
   if (path) return <Editor key={path} id={id} path={path} />;
   // A query that has only ever failed forgets its error while it is read again.
-  const refused = query.error ? !query.error.cause : query.isPending && query.isFetched;
+  const isUnknown = query.error ? !query.error.cause : query.isPending && query.isFetched;
+  const refused = isUnknown || Boolean(at && query.data && query.data.path !== at);
   const skill = refused ? undefined : query.data;
   return (
     <>
@@ -39,7 +41,7 @@ export function SkillPane({ id }: { id: string }): ReactNode {
       </Bar>
       <Scroll label="Skill">
         {refused ? (
-          <UnavailableSkill id={id} lastPath={query.data?.path} reason={query.error?.message} />
+          <UnavailableSkill id={id} lastPath={at ?? query.data?.path} reason={query.error?.message} />
         ) : (
           <Loaded query={query}>{(skill) => <Details skill={skill} tab={params.get("tab")} />}</Loaded>
         )}
@@ -49,7 +51,7 @@ export function SkillPane({ id }: { id: string }): ReactNode {
 }
 
 function Details({ skill, tab }: { skill: Skill; tab: string | null }): ReactNode {
-  const { id, description, scope, path, parent, body, members, resources, diagnostics } = skill;
+  const { id, description, scope, path, parent, body, members, resources, hides, diagnostics } = skill;
   const places = new Map(resources.map((file) => [encodeURI(file), skillUrl(id, { tab: "files", file })]));
   const editable = scope !== "bundled";
   const tabs = [
@@ -83,6 +85,14 @@ function Details({ skill, tab }: { skill: Skill; tab: string | null }): ReactNod
             </span>
           )}
         </p>
+        {hides.map((other) => (
+          <p key={other.path} className="small muted">
+            It hides the {other.scope} skill of the same name, at{" "}
+            <Link href={skillUrl(id, { scope: other.scope, at: other.path })}>
+              <Path path={other.path} />
+            </Link>
+          </p>
+        ))}
       </div>
       <div className="stack">
         {skill.status === "trial" && (

@@ -1,8 +1,10 @@
 import type { SkillHistory, VersionInfo } from "@metier/sdk";
 import { Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
+import { useChoice } from "../../navigation/skill-url.ts";
 import { Changes } from "../../plans/changes.tsx";
 import { PlanButton } from "../../plans/plan-button.tsx";
+import { BRING_BACK } from "../../plans/plan-dialog.tsx";
 import { useHistory } from "../../server/reads.ts";
 import { When } from "../../text/when.tsx";
 import { Badge } from "../../ui/badge.tsx";
@@ -21,8 +23,9 @@ const WRITERS = {
 
 /** A skill's versions, the latest first, each with what it changed. */
 export function Timeline({ id }: { id: string }): ReactNode {
+  const choice = useChoice();
   return (
-    <Loaded query={useHistory(id)}>
+    <Loaded query={useHistory(id, choice)}>
       {(history) => {
         const { versions, unrecorded } = history;
         if (versions.length === 0)
@@ -44,7 +47,11 @@ export function Timeline({ id }: { id: string }): ReactNode {
                     </>
                   }
                 >
-                  <Changes id={id} from={versions.at(-1)?.version} />
+                  <Changes
+                    id={id}
+                    choice={{ ...choice, scope: history.scope }}
+                    from={versions.at(-1)?.version}
+                  />
                 </Disclosure>
               </div>
             )}
@@ -74,13 +81,19 @@ function Entry({
   info: VersionInfo;
   current: boolean;
 }): ReactNode {
-  const { id, scope } = history;
+  const { id, scope, present, versions } = history;
+  const choice = { ...useChoice(), scope };
   const { version, status, removed, createdAt, source, commit, evidence, accepted } = info;
   const summary = (
     <>
       <code className="muted fixed">v{version}</code>
       <span className="row wrap grow">
-        <strong>{describeVersion(info)}</strong>
+        <strong>
+          {describeVersion(
+            info,
+            versions.find((each) => each.version === version - 1),
+          )}
+        </strong>
         {!removed && status === "trial" && <Badge tone="accent">Trial</Badge>}
         {evidence === null ? <Badge>Unverified</Badge> : <VerdictBadge verdict={evidence} />}
         {accepted && <Badge tone="warn">Block accepted</Badge>}
@@ -101,18 +114,25 @@ function Entry({
         )}
         {!current && !removed && (
           <div>
-            <PlanButton icon={Undo2} request={{ action: "revert", id, scope, to: version }}>
-              Revert to version {version}
+            <PlanButton
+              icon={Undo2}
+              request={{ action: "revert", id, ...choice, to: version }}
+              words={present ? undefined : BRING_BACK}
+            >
+              {present ? "Revert to" : "Bring back"} version {version}
             </PlanButton>
           </div>
         )}
-        <Changes id={id} to={version} />
+        <Changes id={id} choice={choice} to={version} />
       </Disclosure>
     </div>
   );
 }
 
-function describeVersion({ action, author, version, removed, restored }: VersionInfo): string {
+function describeVersion(
+  { action, author, version, removed, restored }: VersionInfo,
+  before?: VersionInfo,
+): string {
   switch (action) {
     case "edit":
       return removed ? "Deleted on disk" : version === 1 ? "Found on disk" : "Edited on disk";
@@ -127,6 +147,7 @@ function describeVersion({ action, author, version, removed, restored }: Version
     case "promote":
       return "Promoted";
     case "revert":
+      if (restored && before?.removed) return `Brought back version ${restored}`;
       return restored ? `Reverted to version ${restored}` : "Reverted to before it existed";
     case "remove":
       return "Removed";

@@ -1,15 +1,17 @@
-import { FileQuestion } from "lucide-react";
+import { FileQuestion, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Redirect } from "wouter";
-import { skillUrl } from "../../navigation/skill-url.ts";
+import { skillUrl, useChoice } from "../../navigation/skill-url.ts";
 import { Diagnostics } from "../../plans/diagnostics.tsx";
+import { PlanButton } from "../../plans/plan-button.tsx";
 import { useHistory, useLeftOut, useLibrary } from "../../server/reads.ts";
 import { Message } from "../../text/message.tsx";
 import { lastName } from "../../text/words.ts";
 import { LinkButton } from "../../ui/button.tsx";
 import { Notice } from "../../ui/notice.tsx";
-import { Page } from "../../ui/pane.tsx";
+import { Page, Section } from "../../ui/pane.tsx";
 import { Empty } from "../../ui/states.tsx";
+import { FileFix } from "../library/file-fix.tsx";
 import { Files } from "./files.tsx";
 import { Timeline } from "./timeline.tsx";
 
@@ -20,15 +22,18 @@ interface Props {
   reason?: string;
 }
 
-/** A skill that is removed, held back or broken still has its files or its history. One that is renamed is followed. */
+/** A skill that is removed, shadowed, held back or broken still has its files or its history. One that is renamed is followed. */
 export function UnavailableSkill({ id, lastPath, reason }: Props): ReactNode {
-  const { data: history, isFetched } = useHistory(id);
+  const choice = useChoice();
+  const { data: history, isFetched } = useHistory(id, choice);
   const path = history?.path ?? lastPath;
   const renamed = useLibrary().data?.skills.find((skill) => skill.path === path && skill.id !== id);
-  const causes = useLeftOut().data?.problems.filter((problem) => problem.path === path) ?? [];
+  const { problems = [], files = [] } = useLeftOut().data ?? {};
+  const own = files.filter(({ at }) => at === path);
+  const causes = problems.filter((problem) => own.some((file) => file.path === problem.path));
   if (renamed) return <Redirect replace to={skillUrl(renamed.id)} />;
   if (!history && !isFetched) return null;
-  if (!history || (!history.present && history.versions.length === 0))
+  if (!history || (!history.present && history.versions.length === 0 && own.length === 0))
     return (
       <Empty
         icon={FileQuestion}
@@ -38,6 +43,8 @@ export function UnavailableSkill({ id, lastPath, reason }: Props): ReactNode {
         {reason && <Message text={reason} />}
       </Empty>
     );
+  const isOnDisk = history.present || own.length > 0;
+  const isShadowed = causes.some(({ code }) => code === "shadowed");
   return (
     <Page>
       <div className="stack">
@@ -45,16 +52,41 @@ export function UnavailableSkill({ id, lastPath, reason }: Props): ReactNode {
           tone="warn"
           action={
             history.present && (
-              <LinkButton href={skillUrl(id, { edit: lastName(history.path) })}>Mend it</LinkButton>
+              <div className="row fixed">
+                <PlanButton
+                  kind="quiet"
+                  icon={Trash2}
+                  label="Remove"
+                  request={{ action: "remove", id, ...choice }}
+                />
+                <LinkButton href={skillUrl(id, { ...choice, edit: lastName(history.path) })}>
+                  Mend it
+                </LinkButton>
+              </div>
             )
           }
         >
-          {id} {history.present ? "does not load" : "is no longer on disk"}.
-          {history.versions.length > 0 && " You can revert to any version below."}
+          {id} {isOnDisk ? "does not load" : "is no longer on disk"}.
+          {isShadowed && " To use both, give it another name."}
+          {!isOnDisk && " You can bring back any version below."}
         </Notice>
-        {causes.length > 0 && <Diagnostics diagnostics={causes} />}
+        {causes.length > 0 && (
+          <Diagnostics
+            diagnostics={causes}
+            actions={(problem) => <FileFix problem={problem} files={own} />}
+          />
+        )}
       </div>
-      {history.versions.length > 0 ? <Timeline id={id} /> : <Files id={id} editable />}
+      {isOnDisk && (
+        <Section title="Files">
+          <Files id={id} editable={history.present} />
+        </Section>
+      )}
+      {history.versions.length > 0 && (
+        <Section title="History">
+          <Timeline id={id} />
+        </Section>
+      )}
     </Page>
   );
 }
