@@ -38,7 +38,7 @@ export class Workspace {
       feed.changed("settings");
       workspace?.chats.warn(message);
     };
-    workspace = new Workspace(await createRuntime({ cwd, env, onWarning }), feed, warnings);
+    workspace = new Workspace(await createRuntime({ cwd, env, onWarning, watch: true }), feed, warnings);
     return workspace;
   }
 

@@ -66,6 +66,7 @@ export function createContext(options: RuntimeOptions = {}): Context {
       return {
         ...settings.skills,
         trusted,
+        watch: options.watch,
         otherRoots: place && otherSkillFolders(place),
         bundled: settings.skills.bundled ? BUNDLED_SKILLS : undefined,
         tools: tools.map((tool) => (typeof tool === "string" ? tool : tool.name)),

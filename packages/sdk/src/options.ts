@@ -23,6 +23,8 @@ export interface RuntimeOptions {
   storage?: { sessions?: SessionStore; versions?: Storage };
   /** Beats the environment and the settings files. */
   settings?: SettingsLayer;
+  /** For a host that stays open: a large library is watched, so that a call need not look at every file. */
+  watch?: boolean;
   /** Hears, once each, of problems that do not stop the work. `code` names the kind, whatever the wording. */
   onWarning?(message: string, code: string): void;
 }

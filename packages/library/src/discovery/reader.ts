@@ -37,6 +37,8 @@ export interface HostSettings extends LibrarySettings {
   otherRoots?: readonly SkillRoot[];
   /** The names of the agent's tools, one of which a bundled skill may require. */
   tools?: readonly string[];
+  /** For a host that stays open: a large library is watched, so that a read need not look at every file. */
+  watch?: boolean;
 }
 
 /** Reads the skills on disk, and caches what it has parsed. */
@@ -69,6 +71,11 @@ export function createReader(
   const isAccepted = async (skill: Skill) =>
     (await import("../history/acceptance.ts")).isAccepted(context, skill, false);
   const readings = new Map<string, Reading>();
+  let isClosed = false;
+  const forgetReadings = (): void => {
+    for (const { current } of readings.values()) current?.loader.close();
+    readings.clear();
+  };
 
   async function readNow(reading: Reading, nested: readonly SkillRoot[]): Promise<LibraryView> {
     reading.next = undefined;
@@ -79,9 +86,14 @@ export function createReader(
       );
     const settings = currentSettings();
     const roots = [...rootsOf(context, settings), ...nested, ...(settings.otherRoots ?? [])];
-    const options = { roots, confineTo: settings.trusted ? undefined : projectRoot };
-    if (!reading.current || !isDeepStrictEqual(reading.current.options, options))
+    // Between two turns the event loop polls, and so delivers the events of every write that is done by now.
+    if (settings.watch) await setImmediate().then(() => setImmediate());
+    const watch = settings.watch && nested.length === 0 && !isClosed;
+    const options = { roots, watch, confineTo: settings.trusted ? undefined : projectRoot };
+    if (!reading.current || !isDeepStrictEqual(reading.current.options, options)) {
+      reading.current?.loader.close();
       reading.current = { options, loader: new SkillLoader({ ...options, cache }) };
+    }
     const discovery = reading.current.loader.discover();
     const heldBack = await screenProject(settings.trusted ? [] : discovery.skills, screenings, isAccepted);
     const evidence = openEvidence(context);
@@ -113,14 +125,18 @@ export function createReader(
     read(folders = []) {
       const nested = context.home ? folders.flatMap(nestedRoots) : [];
       const key = JSON.stringify(nested);
-      if (!readings.has(key) && readings.size >= MAX_READINGS) readings.clear();
+      if (!readings.has(key) && readings.size >= MAX_READINGS) forgetReadings();
       const reading = readings.get(key) ?? {};
       readings.set(key, reading);
       // A read costs a `stat` for each skill, so calls that come together share one, which begins after the last of them.
       reading.next ??= setImmediate().then(() => readNow(reading, nested));
       return reading.next;
     },
-    close: searcher.close,
+    close() {
+      isClosed = true;
+      forgetReadings();
+      return searcher.close();
+    },
   };
 }
 

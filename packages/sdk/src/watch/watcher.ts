@@ -36,7 +36,7 @@ interface WatchContext {
   readonly storage: Pick<RuntimeStorage, "filesOf">;
 }
 
-// It polls: file events miss linked skills and folders that do not exist yet, and run out on a large library.
+// It polls, which sees links and folders that do not exist yet. With the option `watch`, a poll costs little.
 export function createWatcher(context: WatchContext): Watcher {
   return {
     async watch(onChange, { signal, inView = () => [] }) {

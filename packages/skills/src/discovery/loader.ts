@@ -5,6 +5,7 @@ import { type Discovery, identify } from "./identify.ts";
 import { SkillRegistry } from "./registry.ts";
 import { isCurrent, type MetadataCache, type Survey, surveyOf } from "./survey.ts";
 import { Walk } from "./walk.ts";
+import { SurveyWatch } from "./watch.ts";
 
 /** Where a loader looks, and what it may remember. */
 export interface LoaderOptions {
@@ -13,6 +14,8 @@ export interface LoaderOptions {
   cache?: MetadataCache;
   /** The root of a project that is not trusted: its skills may not link out of it. */
   confineTo?: string;
+  /** Goes by file events where it can. A change then shows once the event loop has polled. Call `close` after. */
+  watch?: boolean;
 }
 
 /** A discovery, with a value for each skill's path that changes whenever its file does. */
@@ -31,12 +34,14 @@ export class SkillLoader {
   readonly #roots: SkillRoot[];
   readonly #cache: MetadataCache | undefined;
   readonly #confineTo: string | undefined;
+  readonly #watches: Map<SkillRoot, SurveyWatch>;
   #last: Result | undefined;
 
-  constructor({ roots, cache, confineTo }: LoaderOptions) {
+  constructor({ roots, cache, confineTo, watch }: LoaderOptions) {
     this.#roots = roots.map((root) => ({ ...root, path: resolve(root.path) }));
     this.#cache = cache;
     this.#confineTo = confineTo && realPathOf(confineTo);
+    this.#watches = new Map(watch ? this.#roots.map((root) => [root, new SurveyWatch()]) : []);
   }
 
   /** The library as it is now: the same object as last time if nothing has changed. */
@@ -51,6 +56,11 @@ export class SkillLoader {
     return this.#refresh().discovery;
   }
 
+  /** Stops watching. The loader still works. */
+  close(): void {
+    for (const watch of this.#watches.values()) watch.close();
+  }
+
   #refresh(): Result {
     const last = this.#last;
     const surveys = new Map(this.#roots.map((root) => [root, this.#survey(root)]));
@@ -63,7 +73,7 @@ export class SkillLoader {
     const confineTo = root.scope === "project" ? this.#confineTo : undefined;
     const key = JSON.stringify([root, realPathOf(root.path), confineTo]);
     const earlier = this.#last?.surveys.get(root) ?? this.#cache?.read(key);
-    if (earlier && isCurrent(earlier)) return earlier;
+    if (earlier && (this.#watches.get(root)?.isCurrent(earlier) ?? isCurrent(earlier))) return earlier;
     const survey = surveyOf(new Walk(root, { confineTo }), earlier);
     this.#cache?.write(key, survey);
     return survey;

@@ -9,6 +9,11 @@ const MOST_BODY_TERMS = 48;
 
 type Table = (typeof TABLES)[number];
 type Row = [id: number, path: string, stamp: string];
+/** `version` is SQLite's count of other connections' writes. */
+type Rows = { version?: number; paths: Map<number, string>; stamps: Map<string, string> };
+
+/** Reading every row would take longer than the search does. */
+const lastRead = new WeakMap<Database, Rows>();
 
 /** The index keeps no text, only where each stem occurs. A batch is written as one segment, and segments merge late. */
 export const SCHEMA = [
@@ -26,12 +31,14 @@ export async function update(
   documents: readonly SearchDocument[],
   { onProgress, signal }: Indexing = {},
 ): Promise<Map<number, string>> {
-  let rows = rowsOf(database);
-  const stamps = new Map(rows.map(([, path, stamp]) => [path, stamp]));
+  const { stamps, paths } = rowsOf(database);
   const changed = documents.filter(({ path, stamp }) => stamps.get(path) !== stamp);
-  for (const { path } of documents) stamps.delete(path);
+  if (changed.length === 0 && documents.length === paths.size) return paths;
+  const wanted = new Set(documents.map(({ path }) => path));
   // The other rows are those of other projects, or of files that are gone.
-  const gone = rows.filter(([, path]) => stamps.has(path) && !existsSync(path));
+  const gone = [...paths].filter(([, path]) => !wanted.has(path) && !existsSync(path));
+  if (gone.length + changed.length === 0) return paths;
+  lastRead.delete(database);
   if (gone.length > 0) database.transaction(() => gone.map(([id]) => remove(database, id)));
   for (let done = 0; done < changed.length; done += BATCH) {
     signal?.throwIfAborted();
@@ -40,8 +47,7 @@ export async function update(
     await nextTurn();
   }
   if (changed.length > 0) onProgress?.({ done: changed.length, total: changed.length });
-  if (gone.length + changed.length > 0) rows = rowsOf(database);
-  return new Map(rows.map(([id, path]) => [id, path]));
+  return rowsOf(database).paths;
 }
 
 /** Scores every row that has any of the terms. */
@@ -99,8 +105,15 @@ function remove(database: Database, id: number): void {
   for (const table of [...TABLES, "documents"]) database.run(`DELETE FROM ${table} WHERE rowid = ?`, id);
 }
 
-function rowsOf(database: Database): Row[] {
-  return selectRows(database, "id, path, stamp", "SELECT * FROM documents");
+function rowsOf(database: Database): Rows {
+  const version = database.get<{ data_version: number }>("PRAGMA data_version")?.data_version;
+  const known = lastRead.get(database);
+  if (known && version !== undefined && known.version === version) return known;
+  const rows = selectRows<Row>(database, "id, path, stamp", "SELECT * FROM documents");
+  const paths = new Map(rows.map(([id, path]) => [id, path]));
+  const read = { version, paths, stamps: new Map(rows.map(([, path, stamp]) => [path, stamp])) };
+  lastRead.set(database, read);
+  return read;
 }
 
 // One JSON value crosses from SQLite many times faster than ten thousand rows do. It crosses as bytes,
