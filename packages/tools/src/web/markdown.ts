@@ -37,7 +37,8 @@ export function toMarkdown(html: string, url: string): string {
   }
 }
 
-function convert(html: string, base: string): string {
+function convert(html: string, address: string): string {
+  let base = address;
   const service = new Turndown({ headingStyle: "atx", bulletListMarker: "-" });
   // A model copies names such as `max_tokens`, and would copy the backslashes too.
   service.escape = (text) => text;
@@ -49,6 +50,10 @@ function convert(html: string, base: string): string {
     return url && /^(?:https?|mailto):$/.test(url.protocol) ? url.href : undefined;
   };
 
+  rule("base", (_, node) => {
+    base = target(node, "href") ?? base;
+    return "";
+  });
   let title = "";
   const mains: string[] = [];
   rule("title", (content, node) => {
@@ -70,6 +75,10 @@ function convert(html: string, base: string): string {
     const [alt, source] = [oneLine(node.getAttribute("alt") ?? ""), target(node, "src")];
     return alt && source ? `![${alt}](${source})` : alt;
   });
+  // Without their marks, 10⁶ would read as 106, and a price that was struck out as the price.
+  rule("sup", (content) => `^${content}`);
+  rule(["del", "s", "strike"], (content) => `~~${content}~~`);
+  rule("summary", (content) => `\n\n${content}\n\n`);
   rule("pre", (_, node) => {
     const language = /lang(?:uage)?-(\w+)/.exec(`${node.className} ${node.firstElementChild?.className}`);
     const code = codeIn(node).trimEnd();
@@ -88,6 +97,12 @@ function convert(html: string, base: string): string {
   rule(
     (node: Element) => UNREAD.has(node.nodeName.toUpperCase()),
     () => "",
+  );
+  // The title of a section that folds, such as a question above its answer.
+  rule(
+    (node: Element) =>
+      node.nodeName === "BUTTON" && node.closest("h1, h2, h3, h4, h5, h6, dt, th, [aria-expanded]") !== null,
+    (content) => content,
   );
   const whole = service.turndown(html).trim();
   return title + ((mains.length === 1 && mains[0]) || whole);

@@ -66,6 +66,17 @@ describe("a page", () => {
     });
   });
 
+  it.each([
+    ['<base href="/v2/"><a href="b.html">B</a>', "[B](URL/v2/b.html)"],
+    ["<h3><button>Is it free?</button></h3><p>No.<button>Share</button>", "### Is it free?\n\nNo."],
+    ['<button aria-expanded="false">Is it free?</button><p>No.', "Is it free?\n\nNo."],
+    ["<details><summary>Limit</summary>10<sup>6</sup> rows</details>", "Limit\n\n10^6 rows"],
+    ["<p><s>$20</s> $10", "~~$20~~ $10"],
+  ])("keeps the meaning of %s", async (html, markdown) => {
+    const { url } = await sending("text/html", html);
+    expect((await fetcher()(url)).content).toContain(`">\n${markdown.replace("URL", url)}\n</web_page>`);
+  });
+
   it("is cut down to its main part, if it marks one", async () => {
     const { url } = await sending(
       "text/html",
