@@ -51,7 +51,7 @@ export async function planTarget(context: StorageContext, target: InstallTarget)
 
   const isDue = (part: Part) => !isUpdate || isNew(part) || (force && hasLocalEdits(part.state));
   if (gone.length === 0 && !parts.some(isDue)) return { id: place.id, edits: [], notes: [] };
-  const overwritten = parts.filter(({ state, files }) => state.content !== contentDigest(files));
+  const overwritten = parts.filter((part) => !isInPlace(part));
   const lost = [...overwritten.map(({ state }) => state), ...gone].filter((state) =>
     holdsOthersWork(context, target, state),
   );
@@ -107,6 +107,11 @@ function editOf(context: Folders, target: InstallTarget, { skill, state, files }
     links: link && id === place.id ? [...new Set([...(kept ?? []), link])] : kept,
   };
   return { state, files, problems: skill.problems, lock };
+}
+
+/** Whether the disk holds the source's skill already: as it would land, or as another tool copied it. */
+function isInPlace({ skill, state, files }: Part): boolean {
+  return [files, skill.bareFiles ?? skill.files].some((each) => contentDigest(each) === state.content);
 }
 
 /** Whether the source differs from the pin, in content or in the eval cases and run bits that no digest covers. */

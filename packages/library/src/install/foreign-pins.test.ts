@@ -61,6 +61,20 @@ test("a skill that the other tool put in place is taken over, and a pin that can
 });
 
 test.each([
+  ["names its plugin's files", notes(`Run $\{CLAUDE_PLUGIN_ROOT}/bin/go.sh`)],
+  ["has frontmatter that is written again", "---\nname: notes\ndescription: Use when: asked\n---\nGo.\n"],
+])("the other tool's copy of a skill that %s is taken over, unless it was edited", async (_, text) => {
+  const it = setUp({ "skills/notes/SKILL.md": text, "bin/go.sh": "ls" });
+  const copy = (content) => ({ ".agents/skills/notes/SKILL.md": content });
+  writeFiles(it.project, { ...copy(`${text}Mine.`), ...lockOf({ notes: pin(hashOf("SKILL.md", text)) }) });
+  expect((await it.install({}, "skills-lock.json")).skipped).toMatchObject([{ code: "name-taken" }]);
+  writeFiles(it.project, copy(text));
+  expect((await it.install({}, "skills-lock.json")).skipped).toEqual([]);
+  expect(it.skill()).not.toBe(text);
+  expect(await it.drift()).toEqual(["notes intact"]);
+});
+
+test.each([
   ["<<<<<<< ours\n{}", "merge conflict"],
   ['{\n"skills": {},\n}', "not valid JSON, at line 3"],
   ['{"skills": {"a": {}}}', "skills.a.source"],
