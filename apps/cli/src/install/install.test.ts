@@ -1,7 +1,8 @@
 import { existsSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { createUser, git, scratchFolder, skillText, writeFiles } from "@metier/testkit";
+import { createUser, git, hasProgram, scratchFolder, skillText, writeFiles } from "@metier/testkit";
 import { expect, test } from "vitest";
+import { startChat } from "../chat/tmux.fixture.ts";
 
 const notes = (body) => skillText("notes", "For notes.", body);
 
@@ -96,3 +97,30 @@ test("with nobody to ask, a script must pick and agree", async () => {
   expect((await skill("sync", "--global", "--yes")).stdout).toContain("Restored pdf");
   expect(existsSync(at(".agents"))).toBe(false);
 });
+
+test.runIf(hasProgram("tmux"))(
+  "a person picks among a marketplace's plugins, and sees which can be had",
+  { timeout: 180_000 },
+  async () => {
+    const far = setUp({ "skills/tides/SKILL.md": skillText("tides") });
+    const plugins = [
+      { name: "packed", source: { source: "npm" } },
+      { name: "kit", source: "./kit" },
+      { name: "far", source: { source: "url", url: far.source } },
+    ];
+    const user = setUp({
+      ".claude-plugin/marketplace.json": JSON.stringify({ plugins }),
+      "kit/skills/notes/SKILL.md": notes("One."),
+    });
+    const { sees, type, press } = await startChat(user, { args: ["skill", "install", user.source, "--yes"] });
+    await sees(/kit · plugin, 1 skill\n.*far · plugin\n.*packed · plugin, cannot be installed/);
+    await type("far");
+    await sees("1 match");
+    await press("Tab", "Enter");
+    await sees("[exit 0, restored]");
+    expect(["tides", "notes"].map((id) => existsSync(user.at(`.agents/skills/${id}`)))).toEqual([
+      true,
+      false,
+    ]);
+  },
+);

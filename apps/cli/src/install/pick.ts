@@ -14,8 +14,9 @@ export async function pickSkills(fetched: FetchedSource): Promise<string[]> {
     for (const line of renderElsewhere(fetched)) printAside(line);
     return skills.map(({ id }) => id);
   }
-  const inventory =
-    plural(skills.length, "skill") + (plugins.length > 0 ? ` and ${plural(plugins.length, "plugin")}` : "");
+  const inventory = Object.entries({ skill: skills.length, plugin: plugins.length })
+    .flatMap(([noun, count]) => (count > 0 ? plural(count, noun) : []))
+    .join(" and ");
   if (!isPersonPresent()) {
     printAside(renderOffers({ skills, plugins }).join("\n"));
     throw wrongCall(
@@ -23,17 +24,26 @@ export async function pickSkills(fetched: FetchedSource): Promise<string[]> {
     );
   }
   const { autocompleteMultiselect } = await import("@clack/prompts");
-  const room = (id: string) => Math.max(20, (process.stderr.columns || 80) - id.length - 14);
+  const room = (label: string) => Math.max(20, (process.stderr.columns || 80) - label.length - 14);
   const choices = [
-    ...skills,
-    ...plugins.map((each) => ({ ...each, description: `Plugin. ${each.problem ?? each.description}` })),
+    ...skills.map(({ id, description }) => ({ id, label: id, description, disabled: false })),
+    ...plugins.map(pluginChoice).sort((a, b) => Number(a.disabled) - Number(b.disabled)),
   ];
-  const texts = new Map(choices.map(({ id, description }) => [id, `${id} ${description}`.toLowerCase()]));
+  if (choices.every(({ disabled }) => disabled))
+    throw new MetierError(
+      "no-skills",
+      `None of the plugins in ${source} can be installed. See why with --list.`,
+    );
+  const texts = new Map(
+    choices.map(({ id, label, description }) => [id, `${label} ${description}`.toLowerCase()]),
+  );
   const picked = await autocompleteMultiselect({
     message: `Which of these ${inventory}?`,
-    options: choices.map(({ id, description }) => ({
+    options: choices.map(({ id, label, description, disabled }) => ({
       value: id,
-      hint: clip(oneLine(description), room(id)),
+      label,
+      hint: clip(oneLine(description), room(label)),
+      disabled,
     })),
     filter: (search, { value }) => texts.get(value)?.includes(search.toLowerCase()) ?? false,
     required: true,
@@ -42,4 +52,11 @@ export async function pickSkills(fetched: FetchedSource): Promise<string[]> {
   });
   if (Array.isArray(picked)) return picked;
   throw new MetierError("declined", "Nothing was changed.");
+}
+
+/** Only the row in focus shows its description, so the label says what picking a plugin would bring. */
+function pluginChoice({ id, description, skills, problem }: FetchedSource["plugins"][number]) {
+  const holds = problem ? ", cannot be installed" : skills ? `, ${plural(skills.length, "skill")}` : "";
+  const disabled = problem !== undefined || skills?.length === 0;
+  return { id, label: `${id} · plugin${holds}`, description, disabled };
 }
