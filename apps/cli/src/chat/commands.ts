@@ -46,7 +46,7 @@ const COMMANDS = new Map<string, SlashCommand>(
     compact: { description: "sum up the context to free it", run: (chat) => chat.compact() },
     output: { description: "all of the last tool's output", run: lastOutput },
     new: { description: "start a new session", run: (chat) => chat.switchTo() },
-    clear: { description: "the same, on an empty screen", run: clear },
+    clear: { description: "a new session, on a clear screen", run: clear },
     resume: { usage: "[id]", description: "go back to an earlier session", run: resume },
     exit: { description: "leave", run: (chat) => chat.view.leave() },
   } satisfies Record<string, SlashCommand>),
@@ -91,12 +91,15 @@ export function completionsOf(skills: SkillSummary[]): Completion[] {
   const loadable = skills.filter(({ enabled, userInvocable }) => enabled && userInvocable);
   return [
     ...[...COMMANDS].map(([name, { description }]) => ({ text: `/${name}`, description })),
-    ...loadable.flatMap(({ id, argumentHint = "", description }) =>
-      [...(COMMANDS.has(id) ? [] : ["/"]), "/skill "].map((start) => ({
-        text: plain(start + id),
-        description: plain(oneLine(`${argumentHint} ${description.slice(0, 300)}`)),
-      })),
-    ),
+    ...loadable.flatMap(({ id, plugin, argumentHint = "", description }) => {
+      const about = plain(oneLine(`${argumentHint} ${description.slice(0, 300)}`));
+      const texts = [...(COMMANDS.has(id) ? [] : [`/${id}`]), `/skill ${id}`];
+      const aliases = plugin && !id.includes(":") ? [`/${plugin.name}:${id}`] : [];
+      return [
+        ...texts.map((text) => ({ text: plain(text), description: about })),
+        ...aliases.map((text) => ({ text: plain(text), description: about, isAlias: true })),
+      ];
+    }),
   ];
 }
 

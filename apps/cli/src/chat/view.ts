@@ -18,6 +18,8 @@ export function choiceFor<Value>(typed: string, choices: Choice<Value>[]): Choic
 export interface Completion {
   text: string;
   description: string;
+  /** A second name, such as `/kit:plan`. It is offered only once its colon is typed. */
+  isAlias?: boolean;
 }
 
 /** Where a chat happens: a terminal's screen, or plain lines. All text that it is given is safe for a terminal. */

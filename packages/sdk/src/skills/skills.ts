@@ -19,6 +19,8 @@ export interface SkillSummary {
   path: string;
   scope: Scope;
   parent?: string;
+  /** The plugin of another agent that it is read from. */
+  plugin?: Skill["plugin"];
   status?: "trial";
   enabled: boolean;
   /** Whether `/<id>` loads it. */
@@ -59,7 +61,7 @@ export function createSkills(context: SkillsContext): Skills {
   async function summarizer(library: LibraryView, skills: Skill[]): Promise<(skill: Skill) => SkillSummary> {
     const verdicts = await context.verdictsOf(skills, library);
     return (skill) => {
-      const { id, description, path, scope, parent, userInvocable, argumentHint } = skill;
+      const { id, description, path, scope, parent, plugin, userInvocable, argumentHint } = skill;
       const status = library.isTrial(skill) ? "trial" : undefined;
       const enabled = library.isEnabled(skill);
       return {
@@ -70,6 +72,7 @@ export function createSkills(context: SkillsContext): Skills {
         parent,
         status,
         enabled,
+        plugin,
         userInvocable,
         argumentHint,
         verdict: verdicts.get(path),

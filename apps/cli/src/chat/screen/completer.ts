@@ -87,12 +87,15 @@ export class Completer implements AutocompleteProvider {
   }
 
   #matches(typed: string): AutocompleteItem[] {
-    const { start, word = "" } = SLASH.exec(typed.toLowerCase())?.groups ?? {};
+    const { start, word: written = "" } = SLASH.exec(typed.toLowerCase())?.groups ?? {};
     if (!start) return [];
+    // Claude Code's `/git:commit` is `/git-commit` here.
+    const word = written.replaceAll(":", "-");
     const isWide = process.stdout.columns >= TWO_COLUMNS;
     return this.#completions
-      .flatMap(({ text, description }) => {
-        const name = text.slice(start.length).toLowerCase();
+      .flatMap(({ text, description, isAlias }) => {
+        if (isAlias && !written.includes(":")) return [];
+        const name = text.slice(start.length).toLowerCase().replaceAll(":", "-");
         if (!text.startsWith(start) || name.includes(" ") || !name.includes(word)) return [];
         const label = start === "/" ? text : text.slice(start.length);
         const item = isWide ? { label, description } : { label: `${label}  ${color.dim(description)}` };
