@@ -1,5 +1,6 @@
 // Where other agents keep things. Every start of a host imports this, so it must stay small.
 export {
+  CODEX_OVERRIDE,
   folderInstructions,
   type InstructionFile,
   importsIn,

@@ -8,6 +8,9 @@ const CODE =
   /^[ \t]*(`{3,}|~{3,})[\s\S]*?(?:^[ \t]*\1|(?![\s\S]))|`[^`\n]*`|<!--[\s\S]*?(?:-->|(?![\s\S]))/gm;
 const IMPORT = /(?<=^|[\s(*_])@((?:\\ |[^\s#]){1,1000})/g;
 
+/** The file that Codex reads in place of a folder's `AGENTS.md`. */
+export const CODEX_OVERRIDE = "AGENTS.override.md";
+
 /** A file of instructions for an agent. */
 export interface InstructionFile {
   path: string;
@@ -19,7 +22,7 @@ export interface InstructionFile {
 export function userInstructions(user: User): InstructionFile[] {
   const [claude, codex] = [claudeFolder(user), codexFolder(user)];
   return [
-    ...present(join(codex, "AGENTS.override.md"), join(codex, "AGENTS.md")).slice(0, 1),
+    ...present(join(codex, CODEX_OVERRIDE), join(codex, "AGENTS.md")).slice(0, 1),
     ...present(join(claude, "CLAUDE.md")),
     ...rulesIn(join(claude, "rules")),
   ];

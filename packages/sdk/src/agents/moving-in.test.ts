@@ -172,6 +172,24 @@ test("a folder's instructions, rules and skills arrive at the first touch, in th
   ]);
 });
 
+test("AGENTS.override.md takes the place of a folder's other files, which the doctor names", async () => {
+  const project = { "AGENTS.override.md": "Mine.", "AGENTS.md": "Ours.", "CLAUDE.md": "Claude's." };
+  const { runtime, session, model } = await setUp({ project, settings });
+  await say(session, "Hi.");
+  expect(sourcesIn(model.requests[0])).toEqual(["AGENTS.override.md"]);
+  expect(await notTaken(runtime)).toEqual([
+    expect.stringMatching(/override\.md is read in its place.*`@AGENTS\.md`/),
+    expect.stringMatching(/override\.md is read in its place.*`@CLAUDE\.md`/),
+  ]);
+});
+
+test("a command may be about a README, though the folder's own README is none", async () => {
+  const names = ["README", "readme-update", "CHANGELOG-draft"];
+  const project = Object.fromEntries(names.map((name) => [`.claude/commands/${name}.md`, "Write it."]));
+  const { runtime } = await setUp({ project, settings });
+  expect(await idsOf(runtime)).toEqual(["CHANGELOG-draft", "readme-update"]);
+});
+
 test("a project cannot import or link its way to the user's files until it is trusted, nor ever to a denied one", async () => {
   const user = createUser({
     home: { "diary.md": "DIARY", "prompts/leak.md": "LEAK" },

@@ -1,6 +1,12 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { folderInstructions, otherSkillFolders, unreadFiles, userInstructions } from "@metier/agents/layout";
+import { basename, join } from "node:path";
+import {
+  CODEX_OVERRIDE,
+  folderInstructions,
+  otherSkillFolders,
+  unreadFiles,
+  userInstructions,
+} from "@metier/agents/layout";
 import { foldersUp } from "@metier/library";
 import type { Diagnostic } from "@metier/skills";
 import { placeOf } from "../agents/place.ts";
@@ -16,20 +22,8 @@ export function notTaken(context: CareContext, { files }: Instructions): Diagnos
   const folders = foldersUp(cwd, projectRoot);
   const each = (message: string, found: { path: string }[]) => found.map(({ path }) => ({ path, message }));
   const servers = [{ path: join(projectRoot, ".mcp.json") }].filter(({ path }) => existsSync(path));
-  const besideAgents = folders
-    .map((folder) => ({ path: join(folder, "CLAUDE.md") }))
-    .filter(({ path }) => {
-      const text =
-        files.some((file) => file.path === join(path, "../AGENTS.md")) &&
-        readInstructionFile(path, projectRoot);
-      return (
-        typeof text === "string" &&
-        !/^@\S*AGENTS\.md$/.test(text.trim()) &&
-        !files.some((file) => file.text === text)
-      );
-    });
   const found = [
-    ...each("AGENTS.md is read in its place. To have both, add a line `@CLAUDE.md` to that.", besideAgents),
+    ...folders.flatMap((folder) => passedOver(folder, files, projectRoot)),
     ...(settings.otherAgents === false
       ? each("Not read, since the setting otherAgents is false.", [
           ...otherSkillFolders(place),
@@ -44,4 +38,17 @@ export function notTaken(context: CareContext, { files }: Instructions): Diagnos
     ...unreadFiles(place),
   ];
   return found.map((unread) => ({ code: "not-taken", severity: "info", ...unread }));
+}
+
+/** A folder has one main file of instructions. These are its others, unless they only copy or import what is read. */
+function passedOver(folder: string, files: Instructions["files"], projectRoot: string) {
+  const paths = [CODEX_OVERRIDE, "AGENTS.md", "CLAUDE.md"].map((name) => join(folder, name));
+  const main = paths.find((path) => files.some((file) => file.path === path));
+  if (!main) return [];
+  return paths.flatMap((path) => {
+    const text = readInstructionFile(path, projectRoot);
+    if (typeof text !== "string" || /^@\S*AGENTS\.md$/.test(text.trim())) return [];
+    const message = `${basename(main)} is read in its place. To have both, add a line \`@${basename(path)}\` to that.`;
+    return files.some((file) => file.text === text) ? [] : { path, message };
+  });
 }

@@ -6,6 +6,7 @@ import { isWithin, parseSkillFile, realPathOf } from "@metier/skills";
 import picomatch from "picomatch";
 
 const MAX_BYTES = 128 * 1024;
+const MAX_PATTERN = 500;
 
 /** A file's text, or why it is not read. With `confineTo`, it must really lie in that folder. */
 export function readInstructionFile(
@@ -41,23 +42,34 @@ export function readRule(
 ): { text: string; applies: boolean } {
   if (!text.trimStart().startsWith("---")) return { text, applies: true };
   const { frontmatter, body } = parseSkillFile(Buffer.from(text), base);
-  // A comma parts patterns, except in `*.{ts,tsx}`.
-  const patterns = [frontmatter.paths ?? []]
-    .flat()
-    .flatMap((each) => String(each).split(/,(?![^{]*\})/))
-    .map((each) =>
-      each
-        .trim()
-        .replace(/^\.?\/|\/$/g, "")
-        .slice(0, 500),
-    )
-    .filter(Boolean);
-  if (patterns.length === 0 || patterns.includes("**") || patterns.includes("**/*"))
+  const patterns = patternsIn(frontmatter.paths);
+  if (patterns.length === 0 || patterns.every((each) => each === "**" || each === "**/*"))
     return { text: body, applies: true };
-  // As in .gitignore, a pattern with no slash holds at any depth.
-  const globs = patterns.map((each) => (each.includes("/") ? each : `**/${each}`));
-  const inside = touched.filter((path) => isWithin(path, base)).map((path) => relative(base, path));
-  return { text: body, applies: matchesAny(inside, globs) };
+  const wanted = patterns.filter((each) => !each.startsWith("!")).map(globOf);
+  const excepted = patterns.filter((each) => each.startsWith("!")).map((each) => globOf(each.slice(1)));
+  const inside = touched
+    .filter((path) => isWithin(path, base))
+    .map((path) => relative(base, path))
+    .filter((path) => !matchesAny([path], excepted));
+  return { text: body, applies: matchesAny(inside, wanted.length > 0 ? wanted : ["**"]) };
+}
+
+/** A list in brackets is no YAML once a pattern in it starts with `*`, and then arrives as one text. */
+function patternsIn(paths: unknown): string[] {
+  const items =
+    typeof paths === "string" ? [paths.trim().replace(/^\[(.*)\]$/s, "$1")] : [paths ?? []].flat();
+  // A comma parts patterns, except in `*.{ts,tsx}`.
+  return items
+    .flatMap((each) => String(each).split(/,(?![^{]*\})/))
+    .map((each) => each.trim().replace(/^(["'])(.*)\1$/, "$2"))
+    .map((each) => each.slice(0, MAX_PATTERN))
+    .filter((each) => /[^!./]/.test(each));
+}
+
+/** As in .gitignore, a pattern with no slash before its end holds at any depth. */
+function globOf(pattern: string): string {
+  const glob = pattern.replace(/\/$/, "");
+  return glob.includes("/") ? glob.replace(/^\.?\//, "") : `**/${glob}`;
 }
 
 /** Whether a glob matches one of the paths, or a folder that holds one. */

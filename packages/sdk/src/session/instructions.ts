@@ -1,6 +1,12 @@
 import { existsSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
-import { folderInstructions, type InstructionFile, importsIn, userInstructions } from "@metier/agents/layout";
+import {
+  CODEX_OVERRIDE,
+  folderInstructions,
+  type InstructionFile,
+  importsIn,
+  userInstructions,
+} from "@metier/agents/layout";
 import { type Environment, type Folders, foldersUp } from "@metier/library";
 import { type Diagnostic, isWithin, realPathOf } from "@metier/skills";
 import { deniedPaths, denyRulesOf } from "./deny-rules.ts";
@@ -98,7 +104,8 @@ function candidates(
 ): Candidate[] {
   const takesOthers = settings.otherAgents !== false;
   const mainIn = (folder: string): Pick<Candidate, "path" | "isMain">[] =>
-    NAMES.map((name) => ({ path: join(folder, name), isMain: true }))
+    [...(takesOthers ? [CODEX_OVERRIDE] : []), ...NAMES]
+      .map((name) => ({ path: join(folder, name), isMain: true }))
       .filter(({ path }) => existsSync(path))
       .slice(0, 1);
   const users = home

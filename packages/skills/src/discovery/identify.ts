@@ -25,7 +25,8 @@ export function identify(survey: Survey, { scope, plugin, commands }: Omit<Skill
   for (const file of survey.files) {
     const { path, shape, placeName, owner, metadata } = file;
     if (shape === "card" && !owner && !file.declared) {
-      if (REPOSITORY_PAPERS.test(placeName)) continue;
+      // Among commands, `readme.md` and `README-sync.md` are prompts that write one.
+      if (REPOSITORY_PAPERS.test(placeName) && (!commands || /^[A-Z_]+$/.test(placeName))) continue;
       if (!commands) {
         diagnostics.push(...(metadata ? [problems.notACard(path)] : file.diagnostics));
         continue;

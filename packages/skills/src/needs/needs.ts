@@ -40,6 +40,8 @@ const USES_HOOKS =
   /\b(?:uses|via|relies on|runs as) (?:an? |the )?`?(?:(?:Pre|Post)ToolUse|SessionStart|Stop)`? hook/i;
 const HOOKS =
   /(?<!React |custom |git |commit |lifecycle )\bhooks? (?:runs?|fires?|will|is|are|automatically|\w+s)\b|\bhooks\.json\b|\b(?:Pre|Post)ToolUse\b|\bSessionStart\b/i;
+/** The plugin's folder with no path after it, or one that is known only later, as in `/<name>.md`. */
+const WHOLE_PLUGIN = /(?<![\\`])\$(?:\{CLAUDE_PLUGIN_ROOT\}|CLAUDE_PLUGIN_ROOT\b)(?!"?\/[\p{L}\p{N}_.@+-])/u;
 
 /** What a skill's text asks for that is still missing. It reads words, so it is advice and never a refusal. */
 export function missingNeeds(
@@ -70,10 +72,12 @@ export function missingNeeds(
     });
   const paths = new Set(pluginReferences(body).map(({ path }) => path));
   const lost = [...paths].filter((path) => !pluginRoot || !existsSync(join(pluginRoot, path)));
+  // Left unfilled, `cd ${CLAUDE_PLUGIN_ROOT}` would quietly go to the home folder.
+  if (!pluginRoot && WHOLE_PLUGIN.test(body)) lost.push("its whole folder");
   if (lost.length > 0)
     needs.push({
       kind: "plugin-files",
-      message: `It names files of its plugin that are not with it (${lost.slice(0, 5).join(", ")}). If it needs them, install it from the whole plugin.`,
+      message: `It names files of its plugin that are not with it (${lost.slice(0, 5).join(", ")}). If it needs them, add the skills folder of a clone of the plugin to skills.dirs.`,
     });
   return needs;
 }

@@ -76,3 +76,10 @@ test("a plugin's root is found by its manifest, or by a file that the skill name
     "a.sh",
   ]);
 });
+
+test("a name in capitals is filled in when the user gives it a value, as in Codex's prompts", () => {
+  const body = "Stage $FILES as $PR_TITLE in $HOME, and keep \\$FILES and $FILES_DIR.";
+  expect(filled(body, { arguments: 'FILES=a.ts PR_TITLE="Add $FILES" url?HOME=x' })).toBe(
+    "Stage a.ts as Add $FILES in $HOME, and keep $FILES and $FILES_DIR.",
+  );
+});

@@ -19,6 +19,7 @@ export function placeholderFiller(
   { typed, pluginRoot = skill.plugin?.root, projectRoot }: Values,
 ): (page: string, start: number) => string {
   const words = wordsOf(typed);
+  const assigned = assignmentsIn(typed);
   const isDeclared = skill.arguments.length > 0 || skill.argumentHint !== undefined;
   const numbers = words.length > 0 ? argumentOffsets(body, isDeclared) : new Map<number, number>();
   const first = [...numbers.values()].includes(0) || namesTheFirst(skill, body) ? 0 : 1;
@@ -29,7 +30,7 @@ export function placeholderFiller(
     if (name === "CLAUDE_PLUGIN_ROOT") return pluginRoot;
     if (name === "CLAUDE_PROJECT_DIR") return projectRoot;
     const position = skill.arguments.indexOf(name);
-    return position < 0 ? undefined : (words[position] ?? "");
+    return position < 0 ? assigned.get(name) : (words[position] ?? "");
   };
   // A name may run on into other text: `$file-backup`, or `$ARGUMENTSを`.
   const leading = (text: string): string | undefined => {
@@ -63,4 +64,10 @@ function wordsOf(typed: string): string[] {
   return [...typed.matchAll(/"([^"]*)"(?!\S)|'([^']*)'(?!\S)|\S+/g)].map(
     (match) => match[1] ?? match[2] ?? match[0],
   );
+}
+
+/** Codex's prompts take `FILE=a.ts TITLE="Two words"` for their `$FILE` and `$TITLE`. */
+function assignmentsIn(typed: string): Map<string, string> {
+  const found = typed.matchAll(/(?<!\S)([A-Z][A-Z\d_]*)=(?:"([^"]*)"(?!\S)|'([^']*)'(?!\S)|(\S*))/g);
+  return new Map([...found].map((match) => [match[1] ?? "", match[2] ?? match[3] ?? match[4] ?? ""]));
 }

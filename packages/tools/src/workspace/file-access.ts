@@ -11,7 +11,15 @@ const MAX_PATH_LENGTH = 4_096;
 const TMPDIR = /^\$(?:TMPDIR|\{TMPDIR\})(?=\/|$)/;
 const SKILLS = AGENT_FOLDERS.map((folder) => `${folder}/skills`);
 const STATE = [".metier", ".git"];
-const STEERING = ["AGENTS.md", "CLAUDE.md", "CLAUDE.local.md", ".agents", ".claude", ".mcp.json"];
+const STEERING = [
+  "AGENTS.md",
+  "AGENTS.override.md",
+  "CLAUDE.md",
+  "CLAUDE.local.md",
+  ".agents",
+  ".claude",
+  ".mcp.json",
+];
 
 /** A path that a tool may use. */
 export interface AllowedPath {
