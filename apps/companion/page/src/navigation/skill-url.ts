@@ -13,7 +13,7 @@ export interface Choice {
 /** The URL of a skill's page. It holds the open tab, so that a reload and the back button keep it. */
 export function skillUrl(
   id: string,
-  part: Choice & { tab?: string; file?: string; edit?: string } = {},
+  part: Choice & { tab?: string; file?: string; edit?: string; from?: "audit" } = {},
 ): string {
   const search = new URLSearchParams(Object.entries(part).filter(([, value]) => value)).toString();
   return `/skills/${id}${search && `?${search}`}`;

@@ -1,6 +1,5 @@
 import type { Diagnostic } from "@metier/sdk";
 import type { ReactNode } from "react";
-import { inTheApp } from "../../../src/remedies.ts";
 import { Message } from "../text/message.tsx";
 import { Path } from "../text/path.tsx";
 import { capital, number } from "../text/words.ts";
@@ -53,7 +52,7 @@ export function Diagnostics({ diagnostics, actions }: Props): ReactNode {
                     <HeldBack path={problem.path} />
                   ) : (
                     <p className="small muted">
-                      <Message text={inTheApp(problem.message, cause)} />
+                      <Message text={problem.message} code={cause} />
                     </p>
                   )}
                 </div>

@@ -156,7 +156,8 @@ describe.runIf(hasBrowser)("the Skills screen", () => {
   test("opens the file that a link in the instructions names, if it is the skill's own", async () => {
     const project = {
       ...notes("See [the list](./references/my%20list.md#top), not [this](../other/SKILL.md)."),
-      ".metier/skills/notes/references/my list.md": "# The small print.\n\nBack to [the skill](../SKILL.md).",
+      ".metier/skills/notes/references/my list.md":
+        "---\ntitle: List\n---\n# The small print.\n\nBack to [the skill](../SKILL.md).",
     };
     const { page } = await openCompanion(createUser({ project }), {}, "/skills/notes");
     await seen(page.getByRole("link", { name: "the list", exact: true }));

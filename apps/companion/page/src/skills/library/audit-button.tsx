@@ -28,13 +28,17 @@ export function AuditButton({ action: { verb, ids }, url, kind }: Props): ReactN
     case "measure":
     case "draft-evals":
       return (
-        <LinkButton kind={kind} icon={FlaskConical} href={`/trials/${id}`}>
+        <LinkButton
+          kind={kind}
+          icon={FlaskConical}
+          href={`/trials/${id}${verb === "measure" ? "" : "?tab=cases"}`}
+        >
           {verb === "measure" ? "Measure" : "Add cases"}
         </LinkButton>
       );
     case "improve":
       return (
-        <LinkButton kind={kind} icon={Sparkles} href={`/trials/${id}`}>
+        <LinkButton kind={kind} icon={Sparkles} href={`/trials/${id}?tab=improve`}>
           Improve
         </LinkButton>
       );

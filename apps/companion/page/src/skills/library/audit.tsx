@@ -1,13 +1,14 @@
 import type { AuditedSkill, UsageSource } from "@metier/sdk";
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
-import { inTheApp } from "../../../../src/remedies.ts";
 import { skillUrl } from "../../navigation/skill-url.ts";
 import { useAudit, useLeftOut } from "../../server/reads.ts";
 import { Message } from "../../text/message.tsx";
 import { capital, count, number } from "../../text/words.ts";
 import { Badge, type Tone } from "../../ui/badge.tsx";
+import { Button } from "../../ui/button.tsx";
 import { Select } from "../../ui/form.tsx";
+import { Notice } from "../../ui/notice.tsx";
 import { Paged } from "../../ui/paged.tsx";
 import { Section } from "../../ui/pane.tsx";
 import { Loaded } from "../../ui/states.tsx";
@@ -23,12 +24,27 @@ const TONES: Record<AuditedSkill["advice"], Tone> = {
   keep: "good",
 };
 
+/** An audit reads every skill's text, at about a second for each thousand. */
+const MOST_UNASKED = 1_000;
+
+/** The audit of a library of `size` skills. A vast one waits to be asked for. */
+export function Audit({ size }: { size: number }): ReactNode {
+  const [asked, setAsked] = useState(false);
+  if (asked || size <= MOST_UNASKED) return <Report />;
+  return (
+    <Notice action={<Button onClick={() => setAsked(true)}>Run the audit</Button>}>
+      The audit says what to mend, disable or measure next. It reads all {number(size)} skills, which takes a
+      while.
+    </Notice>
+  );
+}
+
 /** The next steps, and then the advice on each skill, the most used first. */
-export function Audit(): ReactNode {
+function Report(): ReactNode {
   const leftOut = useLeftOut().data?.files;
   const urlOf = ({ id, path }: AuditedSkill): string => {
     const file = leftOut?.find((each) => each.path === path);
-    return file ? fileUrl(file) : skillUrl(id);
+    return file ? fileUrl(file) : skillUrl(id, { from: "audit" });
   };
   return (
     <Loaded query={useAudit()}>
@@ -43,7 +59,7 @@ export function Audit(): ReactNode {
                     <div key={why} className={styles.line}>
                       <span className={styles.rank}>{index + 1}</span>
                       <div>
-                        <Message text={inTheApp(why)} />
+                        <Message text={why} />
                         {action && action.ids.length > 1 && (
                           <p className="small muted">{action.ids.join(", ")}</p>
                         )}
@@ -65,6 +81,17 @@ export function Audit(): ReactNode {
         </>
       )}
     </Loaded>
+  );
+}
+
+/** What the audit would have changed in one skill's text, for the page that its button leads to. */
+export function AuditNotice({ path }: { path: string }): ReactNode {
+  const skill = useAudit().data?.skills.find((each) => each.path === path);
+  if (skill?.advice !== "mend" && skill?.advice !== "improve") return null;
+  return (
+    <Notice tone="warn">
+      <Message text={skill.reasons.join(" ")} />
+    </Notice>
   );
 }
 
@@ -96,11 +123,13 @@ function Advice({ skills, sources, urlOf }: AdviceProps): ReactNode {
                   <Link href={urlOf(skill)} className={styles.name}>
                     {skill.id}
                   </Link>
-                  <Badge tone={TONES[skill.advice]}>{capital(skill.advice)}</Badge>
+                  {skill.advice !== "measure" && (
+                    <Badge tone={TONES[skill.advice]}>{capital(skill.advice)}</Badge>
+                  )}
                   {skill.tokens > 0 && <span className="small muted">{count(skill.tokens, "token")}</span>}
                 </p>
                 <p className="small muted">
-                  <Message text={skill.reasons.map((reason) => inTheApp(reason)).join(" ")} />
+                  <Message text={skill.reasons.join(" ")} />
                 </p>
               </div>
               {skill.action && <AuditButton action={skill.action} url={urlOf(skill)} kind="quiet" />}

@@ -24,7 +24,7 @@ export function Overview({ onAdd }: { onAdd(way: "install" | "new"): void }): Re
             <Page>
               {skills.every(({ scope }) => scope === "bundled") && <Welcome onAdd={onAdd} />}
               <Totals skills={skills} />
-              <Audit />
+              <Audit size={skills.length} />
               <Catalog {...catalog} />
               <Installed />
               <LeftOut />

@@ -19,7 +19,8 @@ export function Selection({ selected, onAll, onDone }: Props): ReactNode {
   const [on, off] = [ids(({ enabled }) => enabled), ids(({ enabled }) => !enabled)];
   const trials = ids(({ status }) => status === "trial");
   const removable = ids(({ scope }) => scope !== "bundled");
-  const counted = (verb: string, { length }: string[]): string => (length > 1 ? `${verb} ${length}` : verb);
+  const counted = (verb: string, { length }: string[]): string =>
+    selected.length > 1 ? `${verb} ${length}` : verb;
   return (
     <section className={styles.selection} aria-label="Selected skills">
       <div className="row">

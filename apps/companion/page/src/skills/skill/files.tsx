@@ -13,6 +13,7 @@ import { Source } from "../../viewers/diff.tsx";
 import { Markdown } from "../../viewers/markdown.tsx";
 import { FilePlaces } from "../../viewers/markdown-link.tsx";
 
+const FRONTMATTER = /^\uFEFF?---\r?\n(.*?)\r?\n---\r?\n/s;
 const VIEWS = [
   ["rendered", "Rendered"],
   ["source", "Source"],
@@ -61,8 +62,9 @@ function Contents({
 }): ReactNode {
   const choice = useChoice();
   const [view, setView] = useState("rendered");
-  // Frontmatter is not Markdown, and a skill's own text has its tab.
-  const canRender = (text: string): boolean => /\.(?:md|markdown)$/i.test(path) && !/^\uFEFF?---/.test(text);
+  // The skill's own text has a tab of its own, so here it is shown as it is saved.
+  const isReference =
+    files.length > 1 && /\.(?:md|markdown)$/i.test(path) && !/^(?:skill|_index)\.md$/i.test(path);
   const folder = path.slice(0, path.lastIndexOf("/") + 1);
   const places = new Map(
     files.map((file) => [
@@ -78,7 +80,7 @@ function Contents({
         ) : (
           <>
             <div className="row wrap">
-              {canRender(text) && (
+              {isReference && (
                 <Segments label={`View of ${path}`} options={VIEWS} value={view} onChange={setView} />
               )}
               <span className="grow" />
@@ -88,9 +90,9 @@ function Contents({
                 </LinkButton>
               )}
             </div>
-            {canRender(text) && view === "rendered" ? (
+            {isReference && view === "rendered" ? (
               <FilePlaces value={places}>
-                <Markdown text={text} />
+                <Markdown text={text.replace(FRONTMATTER, "```yaml\n$1\n```\n")} />
               </FilePlaces>
             ) : (
               <Source text={text} />

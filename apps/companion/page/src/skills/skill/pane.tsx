@@ -14,6 +14,7 @@ import { StatusBadges } from "../../ui/skill-badges.tsx";
 import { Loaded } from "../../ui/states.tsx";
 import { Markdown } from "../../viewers/markdown.tsx";
 import { FilePlaces } from "../../viewers/markdown-link.tsx";
+import { AuditNotice } from "../library/audit.tsx";
 import { Actions } from "./actions.tsx";
 import { Editor } from "./editor.tsx";
 import { Files } from "./files.tsx";
@@ -43,16 +44,17 @@ export function SkillPane({ id }: { id: string }): ReactNode {
         {refused ? (
           <UnavailableSkill id={id} lastPath={at ?? query.data?.path} reason={query.error?.message} />
         ) : (
-          <Loaded query={query}>{(skill) => <Details skill={skill} tab={params.get("tab")} />}</Loaded>
+          <Loaded query={query}>{(skill) => <Details skill={skill} />}</Loaded>
         )}
       </Scroll>
     </>
   );
 }
 
-function Details({ skill, tab }: { skill: Skill; tab: string | null }): ReactNode {
+function Details({ skill }: { skill: Skill }): ReactNode {
   const { id, description, scope, path, parent, body, members, resources, hides, diagnostics } = skill;
   const places = new Map(resources.map((file) => [encodeURI(file), skillUrl(id, { tab: "files", file })]));
+  const [params] = useSearchParams();
   const editable = scope !== "bundled";
   const tabs = [
     {
@@ -71,7 +73,7 @@ function Details({ skill, tab }: { skill: Skill; tab: string | null }): ReactNod
       : []),
     ...(editable ? [{ name: "history", content: <Timeline id={id} /> }] : []),
   ];
-  const open = tabs.find(({ name }) => name === tab) ?? tabs[0];
+  const open = tabs.find(({ name }) => name === params.get("tab")) ?? tabs[0];
   return (
     <Page>
       <div className="stack">
@@ -105,6 +107,7 @@ function Details({ skill, tab }: { skill: Skill; tab: string | null }): ReactNod
             </div>
           </div>
         )}
+        {params.get("from") === "audit" && <AuditNotice path={path} />}
         <SkillStats skill={skill} />
       </div>
       {diagnostics.length > 0 && <Diagnostics diagnostics={diagnostics} />}

@@ -52,7 +52,7 @@ export function UnavailableSkill({ id, lastPath, reason }: Props): ReactNode {
           tone="warn"
           action={
             history.present && (
-              <div className="row fixed">
+              <>
                 <PlanButton
                   kind="quiet"
                   icon={Trash2}
@@ -62,7 +62,7 @@ export function UnavailableSkill({ id, lastPath, reason }: Props): ReactNode {
                 <LinkButton href={skillUrl(id, { ...choice, edit: lastName(history.path) })}>
                   Mend it
                 </LinkButton>
-              </div>
+              </>
             )
           }
         >
