@@ -54,10 +54,12 @@ function Pins({ scope, skills }: { scope: OwnScope; skills: InstalledSkill[] }):
           )}
         </Paged>
       </div>
-      {drifted.length > 0 && <PlanButton request={{ action: "sync", scope }}>Sync</PlanButton>}
-      <PlanButton icon={RefreshCw} request={{ action: "update", scope }}>
-        Check for updates
-      </PlanButton>
+      <span className="row">
+        {drifted.length > 0 && <PlanButton request={{ action: "sync", scope }}>Sync</PlanButton>}
+        <PlanButton icon={RefreshCw} request={{ action: "update", scope }}>
+          Check for updates
+        </PlanButton>
+      </span>
     </div>
   );
 }

@@ -76,6 +76,7 @@ function Details({ skill }: { skill: Skill }): ReactNode {
   const open = tabs.find(({ name }) => name === params.get("tab")) ?? tabs[0];
   return (
     <Page>
+      {params.get("from") === "audit" && <AuditNotice path={path} />}
       <div className="stack">
         <p className={styles.description}>{escapeInvisible(description)}</p>
         <p className="row wrap small muted">
@@ -107,7 +108,6 @@ function Details({ skill }: { skill: Skill }): ReactNode {
             </div>
           </div>
         )}
-        {params.get("from") === "audit" && <AuditNotice path={path} />}
         <SkillStats skill={skill} />
       </div>
       {diagnostics.length > 0 && <Diagnostics diagnostics={diagnostics} />}
