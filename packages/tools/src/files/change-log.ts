@@ -29,7 +29,7 @@ export function digestOf(content: string | Uint8Array): string {
 export class ChangeLog {
   readonly #folder: string | undefined;
   readonly #texts = new Map<string, string>();
-  #rows: Row[] | undefined;
+  readonly #rows: Row[] = [];
   #turn: string | undefined;
 
   constructor(folder: string | undefined) {
@@ -86,16 +86,15 @@ export class ChangeLog {
 
   // Each row starts its own line, so one that a crash cut short spoils no other.
   #append(row: Row): void {
-    const rows = this.#read();
     const line = `\n${JSON.stringify({ v: VERSION, ...row })}`;
     if (this.#folder) appendFileSync(privateFile(this.#folder, LOG), line, { mode: 0o600 });
-    rows.push(row);
+    else this.#rows.push(row);
   }
 
+  // Read anew each time, since another process may have had a turn in the same session.
   #read(): Row[] {
     const file = this.#folder && join(this.#folder, LOG);
-    this.#rows ??= file && existsSync(file) ? parseRows(readFileSync(file, "utf8")) : [];
-    return this.#rows;
+    return file && existsSync(file) ? parseRows(readFileSync(file, "utf8")) : this.#rows;
   }
 }
 

@@ -85,6 +85,14 @@ it("outlasts the process, privately, even after a torn write", async () => {
   expect(statSync(at(".metier/kept")).mode & 0o077).toBe(0);
 });
 
+it("undoes the session's last turn, even if another process had it", async () => {
+  const { changes, write, text, at, resume } = session({ "project/a": "old", "project/b": "new" });
+  await write("a", "new");
+  resume().record(at("project/b"), "old", "new");
+  expect((await changes.undo()).restored).toEqual(["b"]);
+  expect(["a", "b"].map(text)).toEqual(["new", "old"]);
+});
+
 it("tells the host of each path that a call touched", async () => {
   const { call, at } = setUp({ "project/web/a": "a" }, { onTouch: async (path) => ({ content: path }) });
   expect(await call("read_file", { path: "web/a" })).toBe(at("project/web/a"));
