@@ -16,7 +16,9 @@ test.each([
   ["read_file(config\\prod.json)", [`${ROOT}/config/prod.json`]],
   ["read_file(../other)", ["/h/other"]],
   ["read_file($HOME/.keys/**)", ["/h/.keys/**"]],
-  ["read_file(/srv/keys)", ["/srv/keys"]],
+  ["read_file(/srv/keys)", ["/srv/keys", `${ROOT}/srv/keys`]],
+  ["read_file(//srv/keys)", ["/srv/keys"]],
+  ['Read("/lib")', [`${ROOT}/lib`]],
   ["Read(./.env)", [`${ROOT}/.env`, `${ROOT}/web/.env`]],
   ["Read(/lib/**)", [`${ROOT}/lib/**`]],
   ["Read(//srv/keys)", ["/srv/keys"]],
@@ -70,6 +72,19 @@ test.each([
   );
   expect(warnings.join()).not.toContain("trust");
 });
+
+test.each(["keys/", "/keys", "./keys/**", "cle\u0301"])(
+  "read_file(%s) keeps a file out of the instructions",
+  async (path) => {
+    const { session, model } = await setUp({
+      project: { "AGENTS.md": "See @keys/clé and @open.md", "keys/clé": "PIN=1234", "open.md": "Be brief." },
+      settings: { approval: { deny: [`read_file(${path})`] } },
+    });
+    await say(session, "hello");
+    expect(model.requests[0].system).toContain("Be brief.");
+    expect(model.requests[0].system).not.toContain("1234");
+  },
+);
 
 test("a deny rule that can match nothing is warned of", async () => {
   const { warnings } = await setUp({

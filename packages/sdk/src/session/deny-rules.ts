@@ -41,11 +41,23 @@ export function translateRule(rule: string, place: Place, file?: string): string
   const tools = CLAUDE_TOOLS.get(name.toLowerCase());
   if (!pattern.trim()) return /^mcp__(?!.*__|.*\*$)/.test(name) ? [`${name}__*`] : (tools ?? [name]);
   const [tool = name.toLowerCase()] = tools ?? [];
-  const isClaudePath = tools === READERS || tools === WRITERS;
-  const patterns = isClaudePath
-    ? claudePaths(pattern.trim(), place, file)
-    : [pattern.replace(/^domain:/, "")];
-  return patterns.map((each) => `${tool}(${each})`);
+  const rulesFor = (patterns: string[]) => patterns.map((each) => `${tool}(${each})`);
+  if (tools === READERS || tools === WRITERS) return rulesFor(claudePaths(plainPath(pattern), place, file));
+  if ([...READERS, ...WRITERS].includes(tool)) return rulesFor(ownPaths(plainPath(pattern)));
+  return rulesFor([pattern.replace(/^domain:/, "")]);
+}
+
+// In `.gitignore` a leading slash is the project's root, and elsewhere the machine's. Either may be meant.
+function ownPaths(path: string): string[] {
+  return /^\/[^/]/.test(path) ? [path, `.${path}`] : [path];
+}
+
+// A backslash before a name is Windows's slash; before a wildcard it is an escape.
+function plainPath(typed: string): string {
+  return typed
+    .trim()
+    .replace(/^(["'])(.*)\1$/s, "$2")
+    .replace(/\\(?=[\w.])/g, "/");
 }
 
 // To Claude Code `/x` starts at the project, or beside the user's settings, and `./x` at the working folder.
@@ -76,9 +88,7 @@ export function deniedPaths(
   return { read: globsFor(READERS), write: globsFor(WRITERS) };
 }
 
-function absoluteGlob(typed: string, root: string, home: string | undefined): string[] {
-  // A backslash before a name is Windows's slash; before a wildcard it is an escape.
-  const path = typed.replace(/^(["'])(.*)\1$/s, "$2").replace(/\\(?=[\w.])/g, "/");
+function absoluteGlob(path: string, root: string, home: string | undefined): string[] {
   const inHome = /^(?:~|\$HOME|\$\{HOME\})(?=\/|$)(.*)/s.exec(path)?.[1];
   if (inHome !== undefined) return home ? [posix.join(asGlob(home), inHome)] : [];
   if (/^(?:\/|[a-z]:\/)/i.test(path)) return [posix.normalize(path)];

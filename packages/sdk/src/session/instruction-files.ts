@@ -73,7 +73,7 @@ function globOf(pattern: string): string {
 }
 
 /** Whether a glob matches one of the paths, or a folder that holds one. */
-export function matchesAny(paths: readonly string[], globs: readonly string[]): boolean {
+function matchesAny(paths: readonly string[], globs: readonly string[]): boolean {
   // To picomatch `(auth)` is a group; in a path it is nearly always a folder's name.
   const patterns = globs.map((glob) => glob.replace(/[()]/g, "\\$&")).flatMap((glob) => [glob, `${glob}/**`]);
   return paths.some((path) => picomatch.isMatch(path, patterns, { dot: true, nocase: true }));

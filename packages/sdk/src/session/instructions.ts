@@ -9,8 +9,9 @@ import {
 } from "@metier/agents/layout";
 import { type Environment, type Folders, foldersUp } from "@metier/library";
 import { type Diagnostic, isWithin, realPathOf } from "@metier/skills";
+import { isDeniedPath } from "@metier/tools";
 import { deniedPaths, denyRulesOf } from "./deny-rules.ts";
-import { matchesAny, readInstructionFile, readRule } from "./instruction-files.ts";
+import { readInstructionFile, readRule } from "./instruction-files.ts";
 import { instructionsSection, SYSTEM_PROMPT } from "./system.prompt.ts";
 import type { Touched } from "./touched.ts";
 
@@ -132,8 +133,8 @@ function nameOf(path: string, { projectRoot, home }: Folders): string {
 
 function isDenied(path: string, context: InstructionsContext): boolean {
   const { projectRoot, home, settings } = context;
-  const { read } = deniedPaths(denyRulesOf(context, settings.approval.deny), projectRoot, home?.user);
-  return matchesAny([path, realPathOf(path)], read);
+  const denied = () => deniedPaths(denyRulesOf(context, settings.approval.deny), projectRoot, home?.user);
+  return isDeniedPath(path, { root: projectRoot, denied });
 }
 
 function isFile(path: string): boolean {

@@ -2,7 +2,7 @@ import { isAbsolute, join, sep } from "node:path";
 import { MetierError } from "@metier/core";
 import picomatch from "picomatch";
 import type { Rules } from "./access.ts";
-import { entriesOf, entryAt, isWithin, realPath, selfAndAncestors } from "./paths.ts";
+import { entriesOf, entryAt, isWithin, realPath, resolveLinks, selfAndAncestors } from "./paths.ts";
 import type { Workspace } from "./workspace.ts";
 
 const WILDCARD = /(?<!\\)[*?[{]/;
@@ -37,7 +37,7 @@ export class Denials {
   readonly #patterns: Pattern[];
   #linkTargets: Rules | undefined;
 
-  constructor(workspace: Workspace) {
+  constructor(workspace: Pick<Workspace, "root" | "denied">) {
     const { read = [], write = [] } = workspace.denied?.() ?? {};
     this.#root = realPath(workspace.root);
     this.#patterns = [
@@ -116,6 +116,11 @@ export class Denials {
         starts.set(start, Math.max(depth, starts.get(start) ?? 0));
     return starts;
   }
+}
+
+/** Whether a rule closes an absolute path to reading, judged as the file tools judge it. */
+export function isDeniedPath(path: string, workspace: Pick<Workspace, "root" | "denied">): boolean {
+  return new Denials(workspace).of(realPath(path), path, ...resolveLinks(path).links) === "none";
 }
 
 function compile(glob: string, access: Denial): Pattern {
