@@ -53,6 +53,7 @@ export interface Shell {
 /** What can be told of a command line without running it. The fields that `ToolPlan` shares mean the same. */
 export interface CommandFacts {
   parts?: { command: string; readOnly: boolean }[];
+  runsPipedText?: boolean;
   commands: string[];
   openEnded: string[];
   opaque: boolean;

@@ -42,7 +42,7 @@ function patternsFor(grants: readonly string[], tool: string): (string | undefin
 function missingForTool(
   patterns: (string | undefined)[],
   tool: string,
-  { command, parts, host, exactGrant }: ToolPlan,
+  { command, parts, runsPipedText, host, exactGrant }: ToolPlan,
   mayLook: boolean,
 ): string[] {
   if (host !== undefined)
@@ -51,9 +51,10 @@ function missingForTool(
   if (command === undefined) return [tool];
   const isCovered = (text: string) => patterns.some((pattern = "") => coversCommand(pattern, text));
   if (isCovered(command)) return [];
-  return (parts?.length ? parts : [{ command }])
+  const missing = (parts?.length ? parts : [{ command }])
     .filter((part) => !(mayLook && part.readOnly) && !isCovered(part.command))
-    .map((part) => grantFor(tool, part.command));
+    .map((part) => part.command);
+  return (runsPipedText && missing.length > 0 ? [command] : missing).map((text) => grantFor(tool, text));
 }
 
 function coversHost(pattern: string | undefined, host: string, exact = false): boolean {

@@ -38,6 +38,8 @@ export interface ToolPlan {
   command?: string;
   /** The simple commands of a pipe or chain, which grants may cover one by one. Leave it out if they are not all of it. */
   parts?: { command: string; readOnly?: boolean }[];
+  /** One of the `parts` runs what is piped into it, as `sh` does, so a yes is remembered only for the whole line. */
+  runsPipedText?: boolean;
   /** For deny rules: every command that may run, however nested, as unquoted words with single spaces. */
   commands?: string[];
   /** The starts of commands whose further words are computed. Only a person can approve one that may be denied. */

@@ -1,5 +1,8 @@
+import { posix } from "node:path";
 import { type Command, parse, type Redirection, type SyntaxNode } from "unbash";
 import { type Word, wordOf } from "./words.ts";
+
+const INTERPRETER = /^(?:(?:ba|da|z|k|a|fi)?sh|python[\d.]*|node|bun|deno|ruby|perl|php|psql|mysql)$/;
 
 /** One simple command of a pipe or chain. */
 export interface Part {
@@ -15,6 +18,16 @@ export function partsOf(line: string): Part[] | undefined {
   const commands = script.commands.flatMap(flatten).map((node) => node && partOf(node));
   const parts = commands.filter((part) => part !== undefined);
   return !script.errors?.length && parts.length > 0 && parts.length === commands.length ? parts : undefined;
+}
+
+/** Whether a part takes its program or its arguments from its input, so that a grant of it alone would cover any. */
+export function runsInput({ words }: Part): boolean {
+  const args = words.map(({ value }) => value);
+  return args.some((arg, index) => {
+    const [program, rest] = [posix.basename(arg), args.slice(index + 1)];
+    const hasNoScript = rest.every((word) => word.startsWith("-")) || rest[0] === "-" || rest[0] === "-s";
+    return program === "xargs" || (INTERPRETER.test(program) && hasNoScript);
+  });
 }
 
 function flatten(node: SyntaxNode): (Command | undefined)[] {

@@ -163,6 +163,20 @@ it("gives up on a line that is too deep or too long to follow", async () => {
     expect(await runsUnasked(line)).toBe(false);
 });
 
+it.each([
+  ["make a | sh", ["make a | sh"]],
+  ["make a | sudo bash -s go", ["make a | sudo bash -s go"]],
+  ["make a | /usr/bin/python3 -", ["make a | /usr/bin/python3 -"]],
+  ["make a | xargs rm", ["make a | xargs rm"]],
+  ["make a | python3 ./b.py", ["make a:*", "python3 ./b.py"]],
+  ["make a && node --test", ["make a:*", "node --test"]],
+])("a yes to %s is remembered as %j", async (command, offered) => {
+  const grants = [];
+  const policy = new ApprovalPolicy({ approve: (request) => grants.push(...request.grants) > 0 });
+  await policy.denial("bash", await setUp().plan("bash", { command }), context);
+  expect(grants).toEqual(offered.map((pattern) => `bash(${pattern})`));
+});
+
 describe.runIf(process.platform === "darwin" || hasProgram("bwrap"))("in a sandbox", () => {
   const project = () =>
     setUp({ "project/src/a.ts": "a", "notes/n": "inert" }, { links: { "project/docs/out": "notes/n" } });

@@ -1,11 +1,13 @@
 import { basename, dirname, isAbsolute, join, sep } from "node:path";
 import type { CommandFacts } from "../shell-types.ts";
+import { Denials } from "../workspace/denials.ts";
 import { FileAccess } from "../workspace/file-access.ts";
+import { tracksAny } from "../workspace/git.ts";
 import { entriesOf, entryAt, realPath } from "../workspace/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { type Part, partsOf } from "./chain.ts";
+import { type Part, partsOf, runsInput } from "./chain.ts";
 import { nestedCommands } from "./nested.ts";
-import { onlyPrints } from "./readers.ts";
+import { onlyPrints, printsFromGit } from "./readers.ts";
 import type { Word } from "./words.ts";
 
 // An argument of these may be text that only looks like a path, as in `grep /api/users`.
@@ -13,14 +15,17 @@ const TAKES_TEXT = new Set(["cut", "echo", "grep", "jq", "rg", "sort", "tr"]);
 const MAX_FOLDERS = 16;
 
 /** Reads a command line without running it. A part only looks if it prints no more than `read_file` could. */
-export function inspectCommand(line: string, workspace: Workspace): CommandFacts {
+export async function inspectCommand(line: string, workspace: Workspace): Promise<CommandFacts> {
+  const chain = partsOf(line);
+  const gitHasSecrets = chain?.some(({ words }) => printsFromGit(words)) && (await tracksDenied(workspace));
   const access = new FileAccess(workspace);
   // A `cd` may fail or be skipped, so each folder that a part could start in counts.
   let folders = [realPath(workspace.cwd)];
-  const parts = partsOf(line)?.map((part) => {
+  const parts = chain?.map((part) => {
     const readOnly =
       folders.length <= MAX_FOLDERS &&
       onlyPrints(part.words) &&
+      !(gitHasSecrets && printsFromGit(part.words)) &&
       folders.every((folder) => staysInside(part, folder, access));
     const [program, target] = part.words;
     if (readOnly && program?.value === "cd")
@@ -30,7 +35,19 @@ export function inspectCommand(line: string, workspace: Workspace): CommandFacts
   const nested = nestedCommands(line);
   const words = new Set([line, ...nested.commands].flatMap((text) => text.split(/[\s<>=;&|()'"]+/)));
   const deniedPath = [...words].find((word) => word && access.isDenied(word));
-  return { ...nested, parts, deniedPath };
+  const runsPipedText =
+    line.includes("|") &&
+    chain?.some((part, index) => index > 0 && !onlyPrints(part.words) && runsInput(part));
+  return { ...nested, parts, runsPipedText, deniedPath };
+}
+
+function tracksDenied(workspace: Workspace): Promise<boolean> {
+  const closed = [...new Denials(workspace).existing()].filter(([, access]) => access === "none");
+  return tracksAny(
+    closed.map(([path]) => path),
+    realPath(workspace.root),
+    workspace.home,
+  );
 }
 
 function staysInside({ words: [program, ...args] }: Part, folder: string, access: FileAccess): boolean {

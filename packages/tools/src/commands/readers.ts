@@ -27,6 +27,10 @@ const GIT_LISTS =
   /^(?:branch(?: (?:-[arv]+|--(?:all|list|show-current)))*|remote(?: -v)?|stash list|tag(?: -l)?)$/;
 // `HEAD:.env` names a file in a way that no rule for paths can see.
 const GIT_BARRED = /^--(?:ou|ext|help)|^[^-].*:|^:/s;
+// With no other option than these, git prints names, counts and messages, but no file's text.
+const GIT_SUMMARIES = /^--(?:stat|shortstat|numstat|name-only|name-status)(?:=|$)/;
+const GIT_WITHOUT_TEXT =
+  /^(?:[^-]|--$|-n?\d*$|-[sb]+$|--(?:oneline|graph|all|decorate|format|pretty|since|until|author|grep|max-count|reverse|no-merges|follow|date|short|branch|porcelain|cached|staged)(?:=|$))/;
 
 /** Whether a program, with these arguments, can only print. Which files it reads is not judged here. */
 export function onlyPrints([name, ...words]: Word[]): boolean {
@@ -45,6 +49,17 @@ export function onlyPrints([name, ...words]: Word[]): boolean {
   }
   const barred = BARRED.get(program);
   return barred ? !args.some((arg) => barred.test(arg)) : PLAIN.has(program);
+}
+
+/** Whether a command that only prints may print a file as git has stored it, which no sandbox can close. */
+export function printsFromGit([name, ...words]: Word[]): boolean {
+  const [subcommand = "", ...args] = words.map(({ value }) => value).filter((arg) => arg !== "--no-pager");
+  if (name?.value !== "git" || !/^(?:status|diff|log|show|blame)$/.test(subcommand)) return false;
+  if (subcommand === "blame" || !args.every((arg) => GIT_SUMMARIES.test(arg) || GIT_WITHOUT_TEXT.test(arg)))
+    return true;
+  // A bare diff is against the files on the disk, and stops at one that it cannot open.
+  if (subcommand === "diff" && args.length === 0) return false;
+  return /^(?:diff|show)$/.test(subcommand) && !args.some((arg) => GIT_SUMMARIES.test(arg));
 }
 
 function gitOnlyPrints([subcommand = "", ...args]: string[]): boolean {

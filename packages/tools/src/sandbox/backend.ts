@@ -14,6 +14,8 @@ export interface Layout {
   guards: { path: string; isFile: boolean }[];
   /** Hidden paths that must fail to open. Were they to look empty, git would commit them so. */
   denied: string[];
+  /** Whether git tracks one of those. */
+  tracksDenied?: boolean;
 }
 
 /** What lets a shell's commands reach its jobs' ports, and no others. */

@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { type Access, accessAt, type Rules } from "../workspace/access.ts";
 import { entryAt, realPath, selfAndAncestors } from "../workspace/paths.ts";
 import type { Backend, ConfineOptions } from "./backend.ts";
+import { gitSettingsForStandIns, lockedLike } from "./locked.ts";
 import { createPlaceholders, isVacant } from "./placeholders.ts";
 import { sharedNetwork } from "./shared-network.ts";
 import { snapshotEntries } from "./undo.ts";
@@ -49,7 +50,7 @@ export function bubblewrap(program: string, forbidsNesting: boolean, nsenter: st
           command.cwd,
           "--",
         ],
-        variables: {},
+        variables: command.layout.tracksDenied ? gitSettingsForStandIns(command.env) : {},
         restore,
         release: vacate,
       };
@@ -101,16 +102,6 @@ function ignoredFolder(scratch: string): string {
   const folder = join(scratch, "ignored");
   if (mkdirSync(folder, { recursive: true })) writeFileSync(join(folder, ".gitignore"), "*\n");
   return folder;
-}
-
-// A file or folder that nobody may open, which in the sandbox goes for root too.
-function lockedLike(path: string, scratch: string): string {
-  const isFolder = entryAt(path)?.isDirectory();
-  const locked = join(scratch, isFolder ? "locked-folder" : "locked-file");
-  if (entryAt(locked)) return locked;
-  if (isFolder) mkdirSync(locked, 0);
-  else writeFileSync(locked, "", { mode: 0 });
-  return locked;
 }
 
 // The sandbox's /tmp lasts between commands. Whatever is shown inside it gets a mount at its top, cleared of

@@ -12,6 +12,7 @@ const UNREACHABLE =
   /[Cc]ould(?: not|n't) resolve (?:host|proxy)|name resolution|(?:service|provided, or) not known|[Nn]etwork is unreachable|fetch failed|dns error|no such host|\b(?:EAI_AGAIN|ENOTFOUND|ENETUNREACH|ENOTCACHED)\b|NO_OFFLINE|ERR_(?:NAME_NOT_RESOLVED|INTERNET_DISCONNECTED)|[Nn]etwork (?:was|is) disabled|from versions: none/;
 const CREDENTIALS =
   /\.(?:ssh|aws|gnupg|kube|docker|netrc|npmrc)\b|docker\.sock|publickey|host key verification|locate credentials|could not read username|auth login|ENEEDAUTH/i;
+const GIT_STOPPED = /cannot hash|unable to index file/;
 const ROUTE_VARIABLE = /proxy|registry|index/i;
 const OUTSIDE = "set outside_sandbox to ask the user";
 
@@ -36,9 +37,13 @@ export function explainDenials(
   // A pipe hides a failure's exit code, so success counts too, unless the command only printed files.
   const said = readOnly ? "" : output;
   const refused = said.split("\n").filter((line) => NO_WRITE.test(line) && !namesDenied(line));
+  const metDenied = output.split("\n").some(namesDenied);
   const missedJob = jobs && REFUSED.test(said);
   return notes([
-    output.split("\n").some(namesDenied) && "a rule in approval.deny closes that path to every tool.",
+    metDenied && "a rule in approval.deny closes that path to every tool.",
+    metDenied &&
+      GIT_STOPPED.test(output) &&
+      "to leave that file out of a git command, end it with: -- . ':!<path>'",
     undone.length > 0 &&
       `${undone.join(", ")} may not be changed, and was put back. If it must be, ${OUTSIDE}.`,
     refused.some((line) => GUARDED.test(line)) &&

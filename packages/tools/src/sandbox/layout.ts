@@ -4,6 +4,7 @@ import { MetierError } from "@metier/core";
 import { accessAt, type Rules } from "../workspace/access.ts";
 import { credentialStores } from "../workspace/credentials.ts";
 import { Denials } from "../workspace/denials.ts";
+import { tracksAny } from "../workspace/git.ts";
 import { entryAt, isWithin, realPath, resolveLinks, selfAndAncestors } from "../workspace/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Layout } from "./backend.ts";
@@ -74,7 +75,14 @@ export async function planLayout(workspace: Workspace, around: LayoutOptions): P
   const above = unique([...rules.keys(), ...links].flatMap((path) => selfAndAncestors(path).slice(1)));
   const pinned = above.filter((folder) => isWritable(folder) && !rules.has(folder) && !isVacant(folder));
   const guards = [...rules.keys()].filter((path) => !isWritable(path) && isWritable(dirname(path)));
-  return { rules, pinned, links, denied, guards: guards.map((path) => ({ path, isFile: files.has(path) })) };
+  return {
+    rules,
+    pinned,
+    links,
+    denied,
+    tracksDenied: await tracksAny(denied, realPath(root), home),
+    guards: guards.map((path) => ({ path, isFile: files.has(path) })),
+  };
 }
 
 /** Narrows `rules` by what is denied, below it too, but for the sandbox's `own` folders. Returns what it closed. */

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, utimesSync } from "node:fs";
 import { git, hasProgram, scratchFolder } from "@metier/testkit";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
@@ -106,11 +106,60 @@ describe.runIf(process.platform === "linux" && hasProgram("bwrap"))("under bubbl
     for (const path of SECRETS) expect(readFileSync(at(`project/${path}`), "utf8")).toBe("inert");
   });
 
+  it("asks before git prints its own copy of a denied file, and only then", async () => {
+    const { plan, root } = guarded();
+    const looks = async (command: string) => (await plan("bash", { command })).readOnly;
+    git(root, "add", "app/open");
+    expect(await looks("git show")).toBe(true);
+    git(root, "add", "vault");
+    git(root, "config", "core.fsmonitor", "touch planted; false");
+    for (const line of [
+      "show",
+      "--no-pager log -p",
+      "log -U1 --stat",
+      "diff --cached",
+      "diff HEAD~1",
+      "status -sv",
+      "blame --stat app/open",
+    ])
+      expect(await looks(`ls && git ${line}`), line).toBe(false);
+    for (const line of [
+      "status -sb",
+      "diff",
+      "log --oneline -n 5",
+      "show --stat",
+      "diff --cached --name-only",
+    ])
+      expect(await looks(`git ${line}`), line).toBe(true);
+    expect(existsSync(`${root}/planted`)).toBe(false);
+  });
+
+  it("lets git work beside tracked files that are denied", async () => {
+    const env = { GIT_CONFIG_COUNT: "1", GIT_CONFIG_KEY_0: "user.name", GIT_CONFIG_VALUE_0: "Kept" };
+    const { run, root, at } = setUp(
+      { "project/.env.example": "inert", "project/.env.sh": "inert too", "project/open": "a\n" },
+      { denied: { read: ["project/.env.*"] }, env },
+    );
+    chmodSync(at("project/.env.sh"), 0o755);
+    // Git reads a file that is as new as its index, whatever its size and time say.
+    for (const name of [".env.example", ".env.sh"]) utimesSync(at(`project/${name}`), 1e9, 1e9);
+    git(root, "add", ".");
+    git(root, "commit", "-m", "first");
+    const steps =
+      "echo b >> open && git diff --name-only && git add -A && git status -s && git config user.name";
+    expect(await run(`${steps}; cat .env.* 2>/dev/null; ./.env.sh 2>/dev/null`)).toMatchObject({
+      output: "open\nM  open\nKept\n",
+    });
+  });
+
   it("says which rule was met, and keeps git from committing a denied file as emptied", async () => {
     const { call, run, root } = guarded();
     git(root, "add", ".");
     git(root, "commit", "-m", "first");
     expect(await call("bash", { command: "cat .env" })).toMatch(/Permission denied.*approval\.deny/s);
+    git(root, "rm", "--cached", "--quiet", "shared/real");
+    expect((await run("git add shared")).output).toContain("':!<path>'");
+    git(root, "reset", "--quiet");
     await run("echo more >> app/open; git -c user.name=a -c user.email=a@example.com commit -am second");
     for (const path of SECRETS) expect(git(root, "show", `HEAD:${path}`)).toBe("inert");
   });

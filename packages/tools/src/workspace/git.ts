@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { type Dirent, readFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { absolutePath, entriesOf, entryAt, realPath } from "./paths.ts";
+import { absolutePath, entriesOf, entryAt, isWithin, realPath } from "./paths.ts";
 import { findProgram } from "./programs.ts";
 
 const MAX_MODULE_DEPTH = 8;
@@ -45,6 +45,13 @@ export async function gitFiles(folder: string, root: string, home?: string): Pro
   return { guarded: [...hooks, ...files], files, shared: isWorktree ? realPath(common) : undefined };
 }
 
+/** Whether the repository at `root` tracks one of these real paths, or a file below one. */
+export async function tracksAny(paths: readonly string[], root: string, home?: string): Promise<boolean> {
+  const inside = paths.filter((path) => isWithin(path, root));
+  if (inside.length === 0) return false;
+  return (await askGit(["--literal-pathspecs", "ls-files", "--", ...inside], root, root, home)) !== "";
+}
+
 function isLink(entry: Dirent): boolean {
   return entry.isSymbolicLink();
 }
@@ -66,20 +73,18 @@ function repositoriesIn(folder: string, depth: number): string[] {
   ];
 }
 
-// This does not use the library's `runGit`, which passes on the user's environment and overrides `core.hooksPath`, the
-// very setting that is asked for. The program must also come from outside the workspace, where the agent can write.
 async function configuredPaths(
   folder: string,
   root: string,
   home: string | undefined,
 ): Promise<{ hooks: string[]; includes: string[] }> {
-  const git = findProgram("git", process.env.PATH, root);
   const keys = String.raw`^(core\.hookspath|include(if\..*)?\.path)$`;
-  const args = ["-c", "safe.directory=*", "config", "--null", "--show-origin", "--get-regexp", keys];
-  const listing = await new Promise<string>((done) => {
-    if (!git) done("");
-    else execFile(git, args, { cwd: folder, env: { HOME: home }, timeout: 10_000 }, (_, text) => done(text));
-  });
+  const listing = await askGit(
+    ["config", "--null", "--show-origin", "--get-regexp", keys],
+    folder,
+    root,
+    home,
+  );
   const hooks: string[] = [];
   const includes: string[] = [];
   for (const [, origin = "", key, value = ""] of listing.matchAll(/file:([^\0]*)\0([^\n\0]*)\n([^\0]+)\0/g)) {
@@ -90,4 +95,17 @@ async function configuredPaths(
     } else includes.push(absolutePath(value, dirname(resolve(folder, origin)), home));
   }
   return { hooks, includes };
+}
+
+// This does not use the library's `runGit`, which passes on the user's environment and overrides `core.hooksPath`, a
+// setting that is asked for. The program must also come from outside the workspace, where the agent can write.
+function askGit(args: string[], cwd: string, root: string, home: string | undefined): Promise<string> {
+  const git = findProgram("git", process.env.PATH, root);
+  // Reading the index could start the monitor, or the transport, that a repository's settings name, unsandboxed.
+  const settings = ["-c", "safe.directory=*", "-c", "core.fsmonitor="];
+  const env = { HOME: home, GIT_ALLOW_PROTOCOL: "" };
+  return new Promise((done) => {
+    if (!git) done("");
+    else execFile(git, [...settings, ...args], { cwd, env, timeout: 10_000 }, (_, text) => done(text));
+  });
 }
