@@ -46,6 +46,9 @@ test.each([
   ["https://github.com/acme/skills@Release Notes", GITHUB, undefined, "Release Notes"],
   ["git@example.com:team/r.git@pdf", "git@example.com:team/r.git", undefined, "pdf"],
   ["https://example.com/@pdf", "https://example.com", undefined, "pdf"],
+  ["https://example.com@pdf", "https://example.com", undefined, "pdf"],
+  ["http://example.com:8080@pdf", "http://example.com:8080", undefined, "pdf"],
+  ["https://first.last@example.com", "https://example.com", undefined, undefined],
   ["git@example.com:r", "git@example.com:r", undefined, undefined],
 ])("%j names what to take", (text, location, ref, pick) => {
   const source = parse(text, scratchFolder({ "git/a": "" }));

@@ -36,6 +36,8 @@ const SSH_HOST = /^[\w.-]+@[\w.-]+:[^@]*$/;
 // Anywhere else, an @ is part of the address.
 const BEFORE_NAME =
   /^(?:(?:https:\/\/)?(?:www\.)?github\.com\/)?[\w-]+\/[\w.-]+$|[^/]\/[^/]*\.git$|:[\w.-]+\.git$|^https?:\/\/[^/]+\/$/i;
+/** `https://example.com@pdf`, which as a URL would sign in to a host called `pdf`. */
+const SITE_AND_NAME = /^https?:\/\/[\w-]+(?:\.[\w-]+)+(?::\d+)?@(?!localhost$)[^.:/]+$/i;
 const GITHUB = /^(https?:\/\/(?:[^/]*@)?)(?:www\.)?github\.com\/([^/]+\/[^/]+?)(?:\.git)?(?:\/(.*))?$/i;
 const GITHUB_RAW = /^https:\/\/raw\.githubusercontent\.com\/([^/]+\/[^/]+)\/(?:refs\/(?:heads|tags)\/)?/i;
 const FORMS =
@@ -52,7 +54,10 @@ export function parseSource(typed: string, folders: Folders): Source {
   const [, base = "", ref, subpath = ""] = /^([^#]*)(?:#([^:]*)(?::(.*))?)?$/s.exec(text) ?? [];
   const [, before = "", name] = NAME_AFTER.exec(base) ?? [];
   const pick =
-    name && !SSH_HOST.test(base) && !existsSync(localPath(base, folders)) && mayHaveName(before, folders)
+    name &&
+    !SSH_HOST.test(base) &&
+    !existsSync(localPath(base, folders)) &&
+    (SITE_AND_NAME.test(base) || mayHaveName(before, folders))
       ? name
       : undefined;
   if (pick) return { ...parseSource(before + text.slice(base.length), folders), pick, only: [slugOf(pick)] };
