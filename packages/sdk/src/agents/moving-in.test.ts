@@ -243,6 +243,11 @@ test(".mcp.json counts by its setting and with trust, which lapses when a server
   writeFiles(user.project, servers("another"));
   expect(await state()).toEqual(["lapsed", []]);
 
+  const mixed = { live: { type: "ws", url: "ws://example.com" }, db: { command: "one" } };
+  writeFiles(user.project, { ".mcp.json": JSON.stringify({ mcpServers: mixed }) });
+  expect(await state()).toEqual(["trusted", ["mcpServers.db.command=one"]]);
+  expect(warnings.at(-1)).toMatch(/without the server live\. .*\.mcp\.json: mcpServers\.live\.type/);
+
   writeFiles(user.project, { ".mcp.json": "{" });
   await state();
   expect(warnings.at(-1)).toContain("Going on without the servers of");
