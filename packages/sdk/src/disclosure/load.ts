@@ -44,6 +44,8 @@ export interface Reader {
   contextWindow?: number;
   /** Whether the session has this tool, or will offer it once it is needed. */
   hasTool?(name: string): boolean;
+  /** The same for the sub-agent that `fork` starts. */
+  subagentHasTool?(name: string): boolean;
   onLoad?(event: SkillEvent): void;
   /** Has a sub-agent follow a skill with `context: fork`, and gives its report. Without it, such a skill loads as any other. */
   fork?(page: SkillPage, call: ToolContext): Promise<ToolResult>;
@@ -64,7 +66,8 @@ export function readPage(
   skill: Skill,
   options: { page?: number; arguments?: string } = {},
 ): SkillPage {
-  const { context, library, hasTool, contextWindow = Infinity } = reader;
+  const { context, library, contextWindow = Infinity } = reader;
+  const hasTool = isForked(reader, skill) ? reader.subagentHasTool : reader.hasTool;
   const { metadata, body, diagnostics } = readSkillFile(skill.path);
   if (!metadata) throw new MetierError("broken-skill", `${skill.path}: ${diagnostics[0]?.message}`);
   const children = library.registry.childrenOf(skill.id);

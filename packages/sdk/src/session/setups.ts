@@ -47,13 +47,15 @@ export class Setups {
 
   reader(): Reader & { context: SessionContext } {
     if (!this.library) throw new Error("A tool ran outside a turn.");
-    const { model, onLoad, fork } = this.#owner;
+    const { model, onLoad, fork, tools: own } = this.#owner;
     const { names, wants } = this.toolbox;
+    const hasTool = (name: string) => names.includes(name) && wants(name);
     return {
       context: this.#context,
       library: this.library,
       contextWindow: model().contextWindow,
-      hasTool: (name) => names.includes(name) && wants(name),
+      hasTool,
+      subagentHasTool: (name) => hasTool(name) && !own.some((tool) => tool.name === name),
       onLoad,
       fork: wants("task") ? fork : undefined,
     };
@@ -65,10 +67,8 @@ export class Setups {
 
   forSubagent(reader: Reader, transcript: readonly Message[]): Setup {
     const own = this.#owner.tools;
-    const hasTool = (name: string) =>
-      !own.some((tool) => tool.name === name) && reader.hasTool?.(name) === true;
     const tools = this.toolbox.tools.filter((tool) => !own.includes(tool));
-    return this.#build({ ...reader, hasTool }, transcript, tools, new NeededTools());
+    return this.#build({ ...reader, hasTool: reader.subagentHasTool }, transcript, tools, new NeededTools());
   }
 
   #build(reader: Reader, transcript: readonly Message[], tools: Tool[], needed: NeededTools): Setup {

@@ -165,6 +165,19 @@ test.each([
   expect(JSON.stringify(model.requests.at(-1).messages)).not.toContain("closely");
 });
 
+test("such a skill is not pointed to tools that a sub-agent lacks", async () => {
+  const text =
+    "---\ndescription: Audits.\ncontext: fork\n---\nUse the Task tool, AskUserQuestion and WebFetch.";
+  const { session, model } = await setUp({
+    project: { ".agents/skills/audit/SKILL.md": text },
+    script: () => "Done.",
+  });
+  await say(session, "/audit it");
+  expect(messageText(model.requests[0].messages[0])).toContain(
+    "- WebFetch: use web_fetch\n- Task: do that work yourself\n- AskUserQuestion: ask in your reply",
+  );
+});
+
 test("without the task tool, such a skill loads as any other", async () => {
   const { session, model } = await setUp({ project: forked(), tools: ["skill"] });
   await say(session, "/audit it");
