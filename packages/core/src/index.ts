@@ -17,9 +17,12 @@ export { filterImages, imageFrom, imagesIn } from "./model/image.ts";
 export {
   type AssistantMessage,
   type Attachment,
+  type Display,
   type Image,
+  type Incident,
   type Message,
   messageText,
+  type Preview,
   type Retained,
   retainedIn,
   type ToolCall,
@@ -46,7 +49,6 @@ export { memorySessionStore } from "./session/memory-store.ts";
 export { callsMadeIn } from "./session/unfinished.ts";
 export {
   defineTool,
-  type Preview,
   previewOf,
   type RiskLevel,
   type RuleVerdict,

@@ -3,10 +3,10 @@ import manifest from "../../package.json" with { type: "json" };
 import { color } from "../terminal/output.ts";
 import { problemsLine } from "../terminal/overview.ts";
 import { oneLine, plain, plural, shortPath } from "../terminal/text.ts";
-import { answer, type Entry, note, said, warning } from "./entries.ts";
+import { answer, type Entry, failure, note, said, warning } from "./entries.ts";
 import { bySubagent, callStep, contextStep } from "./steps.ts";
 
-type Call = Extract<ReturnType<typeof stepsOf>[number], { kind: "call" }>;
+type Step = ReturnType<typeof stepsOf>[number];
 
 const REPLAYED_MESSAGES = 100;
 const RECALLED_SESSIONS = 3;
@@ -34,28 +34,54 @@ export function opening(overview: Overview): Entry[] {
 
 /** The end of a resumed session, much as it first looked. */
 export function replay(transcript: readonly Message[]): Entry[] {
-  const entries = stepsOf(transcript.slice(-REPLAYED_MESSAGES)).flatMap((step): Entry[] => {
-    if (step.kind === "user") return [said(step.text)];
-    if (step.kind === "answer") return [answer(step.text)];
-    if (step.kind === "skill") return [contextStep(`Loaded skill ${step.id}`)];
-    const inner = (step.subagent ?? []).flatMap((each) => (each.kind === "call" ? replayCall(each) : []));
-    return [
-      ...inner.map((entry) => bySubagent(oneLine(step.subject).slice(0, 40), entry)),
-      ...replayCall(step),
-    ];
-  });
+  const entries = stepsOf(transcript.slice(-REPLAYED_MESSAGES)).flatMap((step) => [
+    ...replayStep(step),
+    ...(step.incidents ?? []).flatMap(replayIncident),
+  ]);
   const earlier = transcript.length - REPLAYED_MESSAGES;
   return earlier > 0 ? [note(`… ${plural(earlier, "earlier message")}`), ...entries] : entries;
 }
 
-function replayCall({ name, subject, result }: Call): Entry[] {
+function replayStep(step: Step): Entry[] {
+  if (step.kind === "user") return [said(step.typed ?? step.text)];
+  if (step.kind === "answer") return [answer(step.text)];
+  if (step.kind === "skill") return [contextStep(`Loaded skill ${step.id}`)];
+  const inner = (step.subagent ?? []).flatMap((each) => (each.kind === "call" ? replayCall(each) : []));
+  return [
+    ...inner.map((entry) => bySubagent(oneLine(step.subject).slice(0, 40), entry)),
+    ...replayCall(step),
+  ];
+}
+
+function replayCall({
+  name,
+  subject,
+  result,
+  preview,
+  denied = false,
+}: Extract<Step, { kind: "call" }>): Entry[] {
   if (!result || (name === "skill" && result.retained)) return [];
-  return [callStep({ summary: `${name} ${subject}` }, { name, result, denied: false })];
+  return [callStep(preview ?? { summary: `${name} ${subject}` }, { name, result, denied })];
+}
+
+function replayIncident(incident: NonNullable<Step["incidents"]>[number]): Entry[] {
+  switch (incident.kind) {
+    case "stopped":
+      return [note("Interrupted.")];
+    case "error":
+      return [...(incident.partial ? [answer(incident.partial)] : []), failure(incident.message)];
+    case "compaction":
+      return [contextStep("Compacted the context")];
+    case "undo":
+      return [note(`Restored ${incident.restored.join(", ")}.`)];
+  }
 }
 
 /** What the user typed in this project's latest sessions, oldest first. A log that cannot be read adds nothing. */
 export async function earlierMessages({ sessions }: Runtime): Promise<string[]> {
   const latest = (await sessions.list()).slice(0, RECALLED_SESSIONS).reverse();
   const transcripts = await Promise.all(latest.map(({ id }) => sessions.read(id).catch(() => [])));
-  return transcripts.flat().flatMap(({ role, content }) => (role === "user" ? plain(content) : []));
+  return transcripts
+    .flat()
+    .flatMap(({ role, content, display }) => (role === "user" ? plain(display?.typed ?? content) : []));
 }

@@ -1,6 +1,7 @@
 import pLimit from "p-limit";
 import { untilAborted } from "../abort.ts";
-import type { Preview, RiskLevel, RuleVerdict, ToolContext, ToolPlan } from "../tool/tool.ts";
+import type { Preview } from "../model/message.ts";
+import type { RiskLevel, RuleVerdict, ToolContext, ToolPlan } from "../tool/tool.ts";
 import { denyingRule, mayHideDenied } from "./deny.ts";
 import { missingGrants } from "./grants.ts";
 

@@ -1,9 +1,10 @@
 import type { ApprovalPolicy } from "../approval/policy.ts";
 import { clipMiddle } from "../clip.ts";
 import { messageOf } from "../error.ts";
-import type { ToolCall, ToolResult } from "../model/message.ts";
+import type { Preview, ToolCall, ToolResult } from "../model/message.ts";
 import type { Model, ModelReply } from "../model/model.ts";
 import type { Conversation } from "../session/conversation.ts";
+import { savedPreview } from "../session/display.ts";
 import { type Tool, type ToolContext, type ToolPlan, toolError } from "../tool/tool.ts";
 import type { AgentEvent } from "./events.ts";
 
@@ -25,6 +26,8 @@ interface CallOutcome {
 
 interface RunningCall {
   call: ToolCall;
+  /** A call that was refused before it had a plan has none. */
+  preview?: Preview;
   outputLimit: number;
   outcome: Promise<CallOutcome>;
 }
@@ -50,13 +53,14 @@ export async function* runCalls(
     const runsAlone =
       "run" in plan && ((plan.riskLevel ?? "SAFE") !== "SAFE" || plan.ruleVerdict === "HIGH_RISK");
     if (runsAlone) yield* collectResults(turn, running);
-    yield {
-      type: "tool-start",
-      id: call.id,
-      name: call.name,
-      preview: "run" in plan ? plan.preview : { summary: call.name },
-    };
-    running.push({ call, outputLimit, outcome: approveAndRun(turn.policy, call.name, plan, context) });
+    const preview = "run" in plan ? plan.preview : undefined;
+    yield { type: "tool-start", id: call.id, name: call.name, preview: preview ?? { summary: call.name } };
+    running.push({
+      call,
+      preview,
+      outputLimit,
+      outcome: approveAndRun(turn.policy, call.name, plan, context),
+    });
     if (runsAlone || running.length === MAX_PARALLEL) yield* collectResults(turn, running);
   }
   yield* collectResults(turn, running);
@@ -119,11 +123,12 @@ async function* collectResults(
   { conversation }: Turn,
   running: RunningCall[],
 ): AsyncGenerator<AgentEvent, void> {
-  for (const { call, outputLimit, outcome } of running.splice(0)) {
+  for (const { call, preview, outputLimit, outcome } of running.splice(0)) {
     const { result: whole, denied } = await outcome;
     const content = clipMiddle(whole.content, outputLimit);
     const result = content === whole.content ? whole : { ...whole, content, retained: undefined };
-    await conversation.append({ ...result, role: "tool", callId: call.id, name: call.name });
+    const display = preview && { preview: savedPreview(preview), ...(denied && { denied }) };
+    await conversation.append({ ...result, role: "tool", callId: call.id, name: call.name }, display);
     yield { type: "tool-end", id: call.id, name: call.name, result, denied };
   }
 }

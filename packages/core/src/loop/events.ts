@@ -1,7 +1,6 @@
 import type { Compaction } from "../compaction/compact.ts";
-import type { ToolResult } from "../model/message.ts";
+import type { Preview, ToolResult } from "../model/message.ts";
 import type { ModelEvent, Usage } from "../model/model.ts";
-import type { Preview } from "../tool/tool.ts";
 
 /** How a turn ended. `answer` is the text of the last reply, whole or not. */
 export type TurnEnd = { type: "end"; answer: string } & (

@@ -25,8 +25,38 @@ export interface Image {
   height: number;
 }
 
+/** What a person sees of a call: one line, then any detail. A `diff` is in unified form. */
+export interface Preview {
+  summary: string;
+  blocks?: { kind: "command" | "diff" | "text" | "warning"; text: string }[];
+}
+
+/** What a person saw of a message, beyond what the model reads. It is saved, and never enters the context. */
+export interface Display {
+  /** What the user typed, where the message has other words: `/release 2.1`. */
+  typed?: string;
+  /** The preview of the call that this message is the result of. */
+  preview?: Preview;
+  denied?: boolean;
+}
+
+/** Something that happened between two messages. It is saved, and never enters the context. */
+export type Incident =
+  | { kind: "stopped" }
+  /** `partial` is the start of the reply that the error cut short. */
+  | { kind: "error"; code: string; message: string; partial?: string }
+  | { kind: "compaction" }
+  | { kind: "undo"; restored: string[] };
+
+/** What only a transcript's messages have. */
+interface Displayed {
+  display?: Display;
+  /** What happened after this message, and before the next. */
+  incidents?: Incident[];
+}
+
 /** What the user typed, and what the host attached to it. */
-export interface UserMessage {
+export interface UserMessage extends Displayed {
   role: "user";
   content: string;
   attachments?: Attachment[];
@@ -44,7 +74,7 @@ export interface ToolCall {
 }
 
 /** One reply of a model. */
-export interface AssistantMessage {
+export interface AssistantMessage extends Displayed {
   role: "assistant";
   content: string;
   toolCalls: ToolCall[];
@@ -64,7 +94,7 @@ export interface ToolResult {
 }
 
 /** A tool's result, tied to its call. */
-export interface ToolMessage extends ToolResult {
+export interface ToolMessage extends ToolResult, Displayed {
   role: "tool";
   callId: string;
   name: string;

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { MetierError } from "../error.ts";
 import { imagesIn, withLatestImages } from "../model/image.ts";
-import type { Message, ToolCall } from "../model/message.ts";
+import type { Display, Incident, Message, ToolCall } from "../model/message.ts";
 import { SESSION_FORMAT, type SessionEntry, type SessionStore } from "./entry.ts";
 import { memorySessionStore } from "./memory-store.ts";
 import { unfinishedResult } from "./unfinished.ts";
@@ -64,14 +64,21 @@ export class Conversation {
     };
   }
 
-  async append(message: Message): Promise<void> {
+  /** `display` goes to the log and the transcript alone. */
+  async append(message: Message, display?: Display): Promise<void> {
     const at = new Date().toISOString();
     if (this.transcript.length === 0) {
-      const title = titleOf(message.content);
+      const title = titleOf(display?.typed ?? message.content);
       const header = { id: this.id, project: this.#project, title, createdAt: at };
       await this.#record({ type: "session", v: SESSION_FORMAT, ...header });
     }
-    await this.#record({ type: "message", at, message });
+    await this.#record({ type: "message", at, message, ...(display && { display }) });
+  }
+
+  /** Saves what happened after the last message, for a person who comes back. */
+  async note(incident: Incident): Promise<void> {
+    if (this.transcript.length > 0)
+      await this.#record({ type: "incident", at: new Date().toISOString(), incident });
   }
 
   /** Swaps the context for a shorter one. The log keeps both. */
@@ -95,10 +102,13 @@ export class Conversation {
   #apply(entry: SessionEntry): void {
     this.#entries++;
     if (entry.type === "message") {
-      this.transcript.push(entry.message);
+      this.transcript.push(withDisplay(entry));
       this.#push(entry.message);
     } else if (entry.type === "subagent") {
-      this.#addToCall(entry.callId, entry.message);
+      this.#addToCall(entry.callId, withDisplay(entry));
+    } else if (entry.type === "incident") {
+      const last = this.transcript.pop();
+      if (last) this.transcript.push({ ...last, incidents: [...(last.incidents ?? []), entry.incident] });
     } else if (entry.type === "compaction") {
       this.#messages = [];
       this.#unanswered = [];
@@ -129,6 +139,10 @@ export class Conversation {
     this.#messages.push(message);
     if (imagesIn(message).length > 0) this.#messages = withLatestImages(this.#messages);
   }
+}
+
+function withDisplay({ message, display }: { message: Message; display?: Display }): Message {
+  return display ? { ...message, display } : message;
 }
 
 // Half a credential would get past whatever masks whole ones in the log.

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { IMAGE_TYPES } from "../model/image.ts";
-import type { Message } from "../model/message.ts";
+import type { Display, Incident, Message } from "../model/message.ts";
+import { displaySchema, incidentSchema } from "./display.ts";
 
 export const SESSION_FORMAT = 1;
 
@@ -19,9 +20,10 @@ export interface SessionHeader {
 /** One line of a session's log. A compaction replaces the context; the messages before it stay in the log. */
 export type SessionEntry =
   | ({ type: "session"; v: number } & SessionHeader)
-  | { type: "message"; at: string; message: Message }
+  | { type: "message"; at: string; message: Message; display?: Display }
   /** A message of the sub-agent that a call runs. It is no part of the context. */
-  | { type: "subagent"; at: string; callId: string; message: Message }
+  | { type: "subagent"; at: string; callId: string; message: Message; display?: Display }
+  | { type: "incident"; at: string; incident: Incident }
   | { type: "compaction"; at: string; messages: Message[] };
 
 /** Where sessions are kept. */
@@ -45,6 +47,7 @@ export function entrySchema(): z.ZodType<SessionEntry> {
   const text = z.string();
   const retained = z.object({ key: text, digest: text, input: text.optional(), ifDropped: text }).optional();
   const flag = z.boolean().optional();
+  const display = displaySchema();
   const images = z
     .array(z.object({ mediaType: z.enum(IMAGE_TYPES), data: text, width: z.number(), height: z.number() }))
     .optional();
@@ -82,8 +85,9 @@ export function entrySchema(): z.ZodType<SessionEntry> {
       createdAt: text,
       checkout: z.object({ folder: text.optional(), origin: text.nullable() }).optional(),
     }),
-    z.object({ type: z.literal("message"), at: text, message }),
-    z.object({ type: z.literal("subagent"), at: text, callId: text, message }),
+    z.object({ type: z.literal("message"), at: text, message, display }),
+    z.object({ type: z.literal("subagent"), at: text, callId: text, message, display }),
+    z.object({ type: z.literal("incident"), at: text, incident: incidentSchema() }),
     z.object({ type: z.literal("compaction"), at: text, messages: z.array(message) }),
   ]);
 }

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Message, ToolResult } from "../model/message.ts";
+import type { Message, Preview, ToolResult } from "../model/message.ts";
 import type { ToolDefinition } from "../model/model.ts";
 
 /** How much harm a call can do: none, some that is easily undone, or any. */
@@ -7,12 +7,6 @@ export type RiskLevel = "SAFE" | "CAUTION" | "DESTRUCTIVE";
 
 /** What a tool's own rules make of a call. Only a person can approve `HIGH_RISK`. */
 export type RuleVerdict = "LOW_RISK" | "HIGH_RISK" | "UNKNOWN";
-
-/** What a person sees of a call: one line, then any detail. A `diff` is in unified form. */
-export interface Preview {
-  summary: string;
-  blocks?: { kind: "command" | "diff" | "text" | "warning"; text: string }[];
-}
 
 /** What a tool may know of the conversation that calls it. */
 export interface ToolContext {

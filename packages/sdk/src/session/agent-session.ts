@@ -9,6 +9,7 @@ import {
   MetierError,
   type Model,
 } from "@metier/core";
+import { parseSlash } from "../disclosure/slash.ts";
 import { askTool } from "./ask-tool.ts";
 import type { SessionContext } from "./context.ts";
 import { EventQueue } from "./event-queue.ts";
@@ -99,6 +100,10 @@ export class AgentSession implements Session {
     this.model = this.#context.model(name);
   }
 
+  async check(text: string): Promise<void> {
+    if (text.trimStart().startsWith("/")) parseSlash(text, await this.#context.library.read());
+  }
+
   async *send(text: string, options: TurnOptions = {}): AsyncGenerator<SessionEvent, void> {
     const stop = new AbortController();
     const signal = this.#untilClosed(stop.signal, options.signal);
@@ -128,7 +133,10 @@ export class AgentSession implements Session {
   undo(): ReturnType<Session["undo"]> {
     return this.#betweenTurns(async () => {
       const undone = await this.#setups.toolbox.changes.undo();
-      if (undone.restored.length > 0) this.#notes.push({ text: undoneNote(undone.restored) });
+      const { restored } = undone;
+      if (restored.length === 0) return undone;
+      this.#notes.push({ text: undoneNote(restored) });
+      await this.#conversation.note({ kind: "undo", restored });
       return undone;
     });
   }

@@ -56,6 +56,8 @@ export interface Session {
   revoke(grant: string): Promise<void>;
   /** Moves to another model from the next turn on. */
   useModel(name: string): void;
+  /** Throws what `send` would end with, if a message names a skill that the user cannot load. It sends nothing. */
+  check(text: string): Promise<void>;
   /** Runs one turn. `/skill <id> [task]` and `/<id> [task]` load that skill first. A failure is the `end` event. */
   send(text: string, options?: TurnOptions): AsyncGenerator<SessionEvent, void>;
   /** Sums up the context now. Resolves to nothing if there is too little of it. */

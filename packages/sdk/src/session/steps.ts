@@ -1,11 +1,23 @@
-import type { Message, Retained, ToolResult } from "@metier/core";
+import type { Image, Incident, Message, Preview, Retained, ToolResult, UserMessage } from "@metier/core";
+import { wasPlanning } from "./plan-mode.ts";
 
 const FIRST_PAGE = /^skill:([^#]+)$/;
 const SUBJECTS = ["command", "pattern", "path", "name", "query", "source", "description", "question"];
 
 /** One thing that happened in a saved session. A call without a result was cut short, or still runs. */
-export type TranscriptStep =
-  | { kind: "user"; text: string }
+export type TranscriptStep = {
+  /** What happened next, such as a stop or an error. */
+  incidents?: Incident[];
+} & (
+  | {
+      kind: "user";
+      text: string;
+      /** What was typed, where that differs: `/release 2.1`. */
+      typed?: string;
+      images?: Image[];
+      /** It was sent in plan mode. */
+      planning?: boolean;
+    }
   | { kind: "answer"; text: string }
   | { kind: "skill"; id: string }
   | {
@@ -15,16 +27,20 @@ export type TranscriptStep =
       subject: string;
       input: string;
       result?: ToolResult;
+      /** As it was shown. A call without a result or a plan has none, nor has one of version 0.1. */
+      preview?: Preview;
+      denied?: boolean;
       /** The steps of the sub-agent that it ran. */
       subagent?: TranscriptStep[];
-    };
+    }
+);
 
 /** A transcript as a host shows it: each call with its result, and each skill where it was loaded. */
 export function stepsOf(transcript: readonly Message[]): TranscriptStep[] {
   const steps: TranscriptStep[] = [];
   for (const message of transcript) {
     if (message.role === "user") {
-      steps.push({ kind: "user", text: message.content }, ...loadsIn(message.attachments ?? []));
+      steps.push(userStep(message), ...loadsIn(message.attachments ?? []));
     } else if (message.role === "assistant") {
       if (message.content.trim()) steps.push({ kind: "answer", text: message.content });
       for (const { id, name, arguments: json, subagent } of message.toolCalls)
@@ -37,11 +53,24 @@ export function stepsOf(transcript: readonly Message[]): TranscriptStep[] {
         });
     } else {
       const call = steps.findLast((step) => step.kind === "call" && step.id === message.callId);
-      if (call?.kind === "call") call.result = message;
+      if (call?.kind === "call") Object.assign(call, message.display, { result: message });
       steps.push(...loadsIn([message]));
     }
+    const last = steps.at(-1);
+    if (last && message.incidents) last.incidents = [...(last.incidents ?? []), ...message.incidents];
   }
   return steps;
+}
+
+function userStep(message: UserMessage): TranscriptStep {
+  const { content: text, display, images } = message;
+  return {
+    kind: "user",
+    text,
+    ...(display?.typed && { typed: display.typed }),
+    ...(images && { images }),
+    ...(wasPlanning([message]) && { planning: true }),
+  };
 }
 
 function loadsIn(texts: readonly { retained?: Retained }[]): TranscriptStep[] {
@@ -49,7 +78,6 @@ function loadsIn(texts: readonly { retained?: Retained }[]): TranscriptStep[] {
   return ids.map((id) => ({ kind: "skill", id }));
 }
 
-// A log keeps a call's arguments, as the model wrote them, and not the preview that its tool made of them.
 function readable(json: string): { subject: string; input: string } {
   try {
     const parsed: unknown = JSON.parse(json);

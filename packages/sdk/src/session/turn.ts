@@ -1,4 +1,12 @@
-import { estimateTokens, MetierError, messageOf, runAgent, untilAborted } from "@metier/core";
+import {
+  type AgentEvent,
+  estimateTokens,
+  type Incident,
+  MetierError,
+  messageOf,
+  runAgent,
+  untilAborted,
+} from "@metier/core";
 import { attachFiles } from "./attachments.ts";
 import { environmentUpdate, restoreNotes } from "./environment.ts";
 import type { SessionParts } from "./parts.ts";
@@ -42,11 +50,24 @@ export async function* runTurn(
     return setups.forSession(conversation.transcript);
   };
   const { maxSteps } = context.settings;
+  let partial = "";
   for await (const event of runAgent({ model, conversation, prepare, firstCall, policy, maxSteps, signal })) {
+    if (event.type === "text") partial += event.text;
+    if (event.type === "reply" || event.type === "retry") partial = "";
+    const incident = incidentOf(event, partial);
+    // A log that takes no more must not hide how the turn ended. The next message reports it.
+    if (incident) await conversation.note(incident).catch(() => {});
     if (event.type === "compaction")
       await restoreNotes(context, conversation, planModeNotes(policy.readOnly, []));
     yield event;
   }
+}
+
+function incidentOf(event: AgentEvent, partial: string): Incident | undefined {
+  if (event.type === "compaction") return { kind: "compaction" };
+  if (event.type !== "end") return undefined;
+  if (event.reason === "error") return { kind: "error", ...event.error, ...(partial && { partial }) };
+  return event.reason === "aborted" ? { kind: "stopped" } : undefined;
 }
 
 /** Takes up what has happened during a step: changes to the library, and what the user has said. */
@@ -98,12 +119,15 @@ async function addMessage(
     ...planModeNotes(policy.readOnly, transcript),
   ];
   const images = [...given, ...attached.images];
-  await conversation.append({
-    role: "user",
-    content,
-    attachments: attachments.length > 0 ? attachments : undefined,
-    ...(images.length > 0 && { images }),
-  });
+  await conversation.append(
+    {
+      role: "user",
+      content,
+      attachments: attachments.length > 0 ? attachments : undefined,
+      ...(images.length > 0 && { images }),
+    },
+    content === text ? undefined : { typed: text },
+  );
   notes.length = 0;
   return firstCall;
 }

@@ -87,7 +87,8 @@ function startRun(outer: RunnerContext, run: AgentRun): RunningAgent {
       // A run has no `task`, so there are none of these.
       for await (const event of session.send(prompt, { signal })) if (event.type !== "subagent") yield event;
     },
-    transcript: () => session.transcript,
+    // A run's record holds what the model and the grader saw, and no more.
+    transcript: () => session.transcript.map(({ display: _, incidents: __, ...message }) => message),
     runCommand:
       run.permissions.shell === "none" ? undefined : (command, signal) => shell.run(command, { signal }),
     close: lifetime.close,
