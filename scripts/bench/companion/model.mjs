@@ -53,11 +53,11 @@ async function answer(streams) {
   for (const { response } of streams) finish(response, "stop");
 }
 
-function send(response, choice) {
+export function send(response, choice) {
   response.write(`data: ${JSON.stringify({ choices: [{ index: 0, ...choice }] })}\n\n`);
 }
 
-function finish(response, reason) {
+export function finish(response, reason) {
   send(response, { delta: {}, finish_reason: reason });
   response.end("data: [DONE]\n\n");
 }

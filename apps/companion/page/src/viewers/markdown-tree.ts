@@ -17,13 +17,32 @@ export interface Branch {
   children: Branch[];
 }
 
-/** Markdown as a tree, unless it is too long or too deep to draw. */
-export function treeOf(text: string): Branch[] | undefined {
-  if (text.length > LONGEST) return undefined;
+/** The sources of a text's top-level blocks, and as JSON the link definitions that they share. */
+export interface Blocks {
+  sources: string[];
+  references: string;
+}
+
+/** Splits Markdown into blocks, unless it is too long to draw. It skips the inline rules, which take most of the time. */
+export function blocksOf(markdown: string): Blocks | undefined {
+  if (markdown.length > LONGEST) return undefined;
+  const text = markdown.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+  const tokens: Token[] = [];
+  const env = { references: {} };
+  parser.block.parse(text, parser, env, tokens);
+  const lines = text.split(/(?<=\n)/);
+  const sources = tokens.flatMap(({ level, map }) =>
+    level === 0 && map ? lines.slice(...map).join("") : [],
+  );
+  return { sources, references: JSON.stringify(env.references) };
+}
+
+/** One block as a tree, unless it is too deep to draw. */
+export function treeOf(source: string, references: string): Branch[] | undefined {
   const top: Branch[] = [];
   const open = [top];
   for (const token of parser
-    .parse(text.replace(/^\uFEFF/, ""), {})
+    .parse(source, { references: JSON.parse(references) })
     .flatMap((each) => (each.type === "inline" && each.children) || each)) {
     if (token.nesting === -1) {
       open.pop();

@@ -19,6 +19,11 @@ describe("Markdown", () => {
     ["- [x] done", 'aria-label="Done"'],
     ["Run deploy.sh first", "<p>Run deploy.sh first</p>"],
     ["See https://example.com/a.", '<a href="https://example.com/a"'],
+    ["[a][b]\n\n[b]: https://example.com/b", '<a href="https://example.com/b"'],
+    [
+      "1. a\n\n   b\n2. c\n\nd\n===",
+      '<ol start="1"><li><p>a</p><p>b</p></li><li><p>c</p></li></ol><h1>d</h1>',
+    ],
     ["<!-- unseen -->", "&lt;!-- unseen --&gt;"],
   ])("draws %j", (text, html) => {
     expect(drawn(text)).toContain(html);
@@ -41,6 +46,6 @@ describe("Markdown", () => {
     ["lists", `${"- ".repeat(5_000)}end`],
     ["emphasis", `${"*".repeat(5_000)}end${"*".repeat(5_000)}`],
   ])("shows %s nested too deeply as plain text, whole", (_, text) => {
-    expect(drawn(text)).toBe(`<p class="lines">${text.replaceAll(">", "&gt;")}</p>`);
+    expect(drawn(text)).toContain(`<p class="lines">${text.replaceAll(">", "&gt;")}</p>`);
   });
 });

@@ -4,7 +4,7 @@ import { Scroll } from "../ui/pane.tsx";
 import { CodeBlock } from "./code-block.tsx";
 import styles from "./markdown.module.css";
 import { MarkdownLink } from "./markdown-link.tsx";
-import { type Branch, treeOf } from "./markdown-tree.ts";
+import { type Branch, blocksOf, treeOf } from "./markdown-tree.ts";
 
 const TASK = /^\[([ x])\] /i;
 
@@ -12,10 +12,21 @@ const TASK = /^\[([ x])\] /i;
 export const Markdown = memo(function Markdown({ text: latest }: { text: string }): ReactNode {
   // A long answer is parsed as often as the page has time for, not once for each piece that arrives.
   const text = useDeferredValue(latest);
-  return useMemo(() => {
-    const tree = treeOf(text);
-    return tree ? <div className={styles.markdown}>{drawAll(tree)}</div> : <p className="lines">{text}</p>;
-  }, [text]);
+  const blocks = useMemo(() => blocksOf(text), [text]);
+  if (!blocks) return <p className="lines">{text}</p>;
+  return (
+    <div className={styles.markdown}>
+      {blocks.sources.map((source, index) => (
+        <Block key={index} source={source} references={blocks.references} />
+      ))}
+    </div>
+  );
+});
+
+/** As an answer grows, only its last block is drawn again. */
+const Block = memo(function Block({ source, references }: { source: string; references: string }): ReactNode {
+  const tree = treeOf(source, references);
+  return tree ? drawAll(tree) : <p className="lines">{source}</p>;
 });
 
 function drawAll(branches: Branch[], inItem = false): ReactNode {
