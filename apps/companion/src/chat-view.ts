@@ -1,9 +1,12 @@
 // The page runs this file too, so it imports only types.
 import type { ApprovalRequest, Preview, Question } from "@metier/sdk";
 
+/** Where the page sends an image, and the most bytes that one may have. */
+export const IMAGE_UPLOAD = { path: "/api/chats/images", bytes: 3_750_000 };
+
 /** One thing that a chat shows. */
 export type Entry =
-  | { kind: "user"; text: string }
+  | UserEntry
   | { kind: "answer"; text: string }
   | { kind: "reasoning"; text: string }
   | { kind: "skill"; id: string; trial?: boolean }
@@ -12,6 +15,22 @@ export type Entry =
   | { kind: "report"; preview: Preview }
   | CallEntry;
 
+export interface ImageRef {
+  id: string;
+  width: number;
+  height: number;
+}
+
+export interface UserEntry {
+  kind: "user";
+  text: string;
+  images?: ImageRef[];
+  /** It was sent in plan mode. */
+  planning?: boolean;
+  /** It failed before it was saved, so the model never got it. */
+  unsent?: boolean;
+}
+
 export interface CallEntry {
   kind: "call";
   id: string;
@@ -19,6 +38,7 @@ export interface CallEntry {
   preview: Preview;
   state: "open" | "done" | "failed" | "denied";
   output?: string;
+  images?: ImageRef[];
   /** The calls and skills of the sub-agent that it runs. */
   subagent?: Entry[];
 }

@@ -11,6 +11,12 @@ export const COMPANION_BIN = fileURLToPath(new URL("../bin/metier-companion.mjs"
 
 export const SOON = { timeout: 30_000 };
 
+/** A PNG of one pixel. */
+export const PICTURE = Buffer.from(
+  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==",
+  "base64",
+);
+
 /** Starts the built binary as this user, in their project unless `args` is given. */
 export async function launch(user: User, env = {}, args = ["--workspace", user.project]) {
   const child = spawn(process.execPath, [COMPANION_BIN, "--no-open", "--port", "0", ...args], {

@@ -1,20 +1,25 @@
 import {
   type ApprovalAnswer,
   type ApprovalRequest,
-  describeError,
+  type Image,
   MetierError,
   mentionedFiles,
   type Question,
   type Session,
   type SessionCommand,
-  type SessionEvent,
   sessionCommand,
+  type TurnOptions,
 } from "@metier/sdk";
-import { applyChange, type ChatChange, type ChatView, type Entry } from "../chat-view.ts";
-import { changeFor, entriesOf } from "./entries.ts";
+import type { ChatChange, ChatView, UserEntry } from "../chat-view.ts";
+import { pageErrorOf } from "../page-error.ts";
+import { entriesOf, userEntry } from "./entries.ts";
+import { LiveView } from "./live-view.ts";
 import { Waiting } from "./waiting.ts";
 
 const TITLE_LENGTH = 200;
+const FAILED = "Stopped on an error.";
+
+type Steering = ReturnType<NonNullable<TurnOptions["steer"]>>;
 
 export type ChatStatus = "idle" | "running" | "waiting";
 
@@ -30,22 +35,30 @@ export interface Opening {
   sandbox: string;
 }
 
+/** What a person sends. What was `typed` may be a command, name files, or steer a turn. */
+export interface Outgoing {
+  text: string;
+  typed?: boolean;
+  images?: Image[];
+}
+
 /** An open session. Its turn, its approvals and its questions live here, so that a page can come and go. */
 export class Chat {
   readonly session: Session;
   readonly opening: Opening;
-  view: ChatView;
   updatedAt = new Date().toISOString();
   readonly approvals = new Waiting<ApprovalRequest, ApprovalAnswer>(false, (approvals) => {
-    this.#change({ set: { approvals } });
+    this.#live.set({ approvals });
     for (const { preview } of approvals)
       this.#listener.onAttention(this, `Needs your approval: ${preview.summary}`);
   });
   readonly questions = new Waiting<Question, string | undefined>(undefined, (questions) => {
-    this.#change({ set: { questions } });
+    this.#live.set({ questions });
     for (const { question } of questions) this.#listener.onAttention(this, `Asks: ${question}`);
   });
   readonly #listener: ChatListener;
+  readonly #live: LiveView;
+  #queue: Outgoing[] = [];
   #work?: { stop: AbortController; ended: Promise<void> };
 
   constructor(session: Session, opening: Opening, listener: ChatListener) {
@@ -53,11 +66,22 @@ export class Chat {
     this.opening = opening;
     this.#listener = listener;
     const { transcript, planning } = session;
-    this.view = { entries: entriesOf(transcript), running: false, approvals: [], planning };
+    const view = { entries: entriesOf(transcript), running: false, approvals: [], planning };
+    this.#live = new LiveView(view, (change) => {
+      if ("set" in change) this.updatedAt = new Date().toISOString();
+      listener.onChange(this, change);
+    });
   }
 
+  get view(): ChatView {
+    return this.#live.current;
+  }
+
+  /** Its first message. It has none until one is sent. */
   get title(): string {
-    const first = this.view.entries.find((entry) => entry.kind === "user");
+    const first = this.view.entries.find(
+      (entry): entry is UserEntry => entry.kind === "user" && !entry.unsent,
+    );
     return first?.text.slice(0, TITLE_LENGTH) ?? "";
   }
 
@@ -68,114 +92,114 @@ export class Chat {
   }
 
   warn(message: string): void {
-    this.#show({ type: "warning", message });
+    this.#live.show({ type: "warning", message });
   }
 
-  /** Starts a turn, and returns while it runs. What a person `typed` may be a command, name files, or steer a turn. */
-  send(text: string, { typed = false } = {}): void {
-    const command = typed ? sessionCommand(text) : undefined;
+  setPlanning(planning: boolean): void {
+    this.session.planning = planning;
+    this.#live.set({ planning });
+  }
+
+  /** Starts a turn, and resolves while it runs. It rejects, and nothing is sent, for a wrong command or skill. */
+  async send(message: Outgoing): Promise<void> {
+    const command = commandIn(message);
+    if (command && (command.atOnce || !this.view.running)) {
+      const text = await this.#control(command);
+      return text ? this.send({ ...message, text }) : undefined;
+    }
+    if (!command) await this.session.check(message.text);
     if (!this.view.running) {
-      this.#change({ set: { running: true } });
+      this.#live.set({ running: true });
       const stop = new AbortController();
-      this.#work = { stop, ended: this.#run(text, typed, stop.signal) };
-    } else if (command?.atOnce) void this.#control(command);
-    else if (typed) this.#change({ set: { queued: [...(this.view.queued ?? []), text] } });
+      this.#work = { stop, ended: this.#run(message, stop.signal) };
+    } else if (message.typed) this.#setQueue([...this.#queue, message]);
     else throw new MetierError("busy", "This chat is still answering. Wait, or stop it.");
   }
 
   /** Resolves, once what was said so far is saved, to the queued messages, which are not sent. */
-  async stop(): Promise<string[]> {
+  async stop(): Promise<Outgoing[]> {
     const unsent = this.#takeQueued(Infinity);
     this.#work?.stop.abort();
     await this.#work?.ended;
     return unsent;
   }
 
-  async #run(first: string, typed: boolean, signal: AbortSignal): Promise<void> {
-    let outcome = await this.#handle(first, typed, signal);
-    while (!signal.aborted && this.view.queued?.length)
-      for (const text of this.#takeQueued(1)) outcome = await this.#handle(text, true, signal);
-    this.#change({ set: { running: false } });
+  async #run(first: Outgoing, signal: AbortSignal): Promise<void> {
+    let outcome = await this.#handle(first, signal);
+    while (!signal.aborted && this.#queue.length > 0)
+      for (const message of this.#takeQueued(1)) outcome = await this.#handle(message, signal);
+    this.#live.set({ running: false });
     if (outcome && !signal.aborted) this.#listener.onAttention(this, outcome);
   }
 
   /** Resolves to how the turn ended, if there was one. */
-  async #handle(message: string, typed: boolean, signal: AbortSignal): Promise<string | undefined> {
-    const command = typed ? sessionCommand(message) : undefined;
-    const text = command ? await this.#control(command) : message;
-    if (!text) return undefined;
-    this.#add({ kind: "user", text });
-    const options = { signal, files: typed ? this.#filesIn(text) : [], steer: () => this.#steering() };
-    let failed = true;
+  async #handle(message: Outgoing, signal: AbortSignal): Promise<string | undefined> {
     try {
-      for await (const event of this.session.send(text, options)) {
-        this.#show(event);
+      const command = commandIn(message);
+      const text = command ? await this.#control(command) : message.text;
+      return text && (await this.#runTurn({ ...message, text }, signal));
+    } catch (error) {
+      // Nothing awaits a turn, and a rejection would end every other chat with the process.
+      this.#live.add({ kind: "notice", tone: "error", text: pageErrorOf(error).message });
+      return FAILED;
+    }
+  }
+
+  async #runTurn(message: Outgoing, signal: AbortSignal): Promise<string> {
+    const [at, saved] = [this.view.entries.length, this.session.transcript.length];
+    const entry = this.#addMessage(message);
+    const options = { ...this.#withFiles(message), signal, steer: () => this.#steering() };
+    let failed = false;
+    try {
+      for await (const event of this.session.send(message.text, options)) {
+        this.#live.show(event);
         failed = event.type === "end" && event.reason === "error";
       }
-    } catch (error) {
-      this.#fail(error);
+    } finally {
+      if (this.session.transcript.length === saved)
+        this.#live.change({ at, entry: { ...entry, unsent: true } });
     }
-    return failed ? "Stopped on an error." : "Finished.";
+    return failed ? FAILED : "Finished.";
   }
 
   /** Resolves to the message that the command sends, if any. */
   async #control(command: SessionCommand): Promise<string | undefined> {
-    try {
-      const { send, ...preview } = await command.run(this.session);
-      this.#add({ kind: "report", preview });
-      this.#change({ set: { planning: this.session.planning } });
-      return send;
-    } catch (error) {
-      this.#fail(error);
-      return undefined;
-    }
+    const { send, ...preview } = await command.run(this.session);
+    if (!send) this.#live.add({ kind: "report", preview });
+    this.#live.set({ planning: this.session.planning });
+    return send;
   }
 
   // A command or a skill waits for the turn to end, and so does whatever was typed after it.
-  #steering(): { text: string; files: string[] }[] {
-    const command = this.view.queued?.findIndex((text) => /^\s*\//.test(text)) ?? -1;
+  #steering(): Steering {
+    const command = this.#queue.findIndex(({ text }) => /^\s*\//.test(text));
     const messages = this.#takeQueued(command < 0 ? Infinity : command);
-    for (const text of messages) this.#add({ kind: "user", text });
-    return messages.map((text) => ({ text, files: this.#filesIn(text) }));
+    for (const message of messages) this.#addMessage(message);
+    return messages.map((message) => this.#withFiles(message));
   }
 
-  #takeQueued(count: number): string[] {
-    const { queued = [] } = this.view;
-    if (queued.length > 0) this.#change({ set: { queued: queued.slice(count) } });
-    return queued.slice(0, count);
+  #addMessage({ text, images }: Outgoing): UserEntry {
+    const entry = userEntry({ text, images, planning: this.session.planning });
+    this.#live.add(entry);
+    return entry;
   }
 
-  #filesIn(text: string): string[] {
-    return mentionedFiles(text, this.opening.cwd);
+  #withFiles({ text, typed, images }: Outgoing): Steering[number] {
+    return { text, images, files: typed ? mentionedFiles(text, this.opening.cwd) : [] };
   }
 
-  // Nothing awaits a turn, and a rejection would end every other chat with the process.
-  #fail(error: unknown): void {
-    this.#add({ kind: "notice", tone: "error", text: describeError(error).message });
+  #takeQueued(count: number): Outgoing[] {
+    const taken = this.#queue.slice(0, count);
+    if (taken.length > 0) this.#setQueue(this.#queue.slice(count));
+    return taken;
   }
 
-  #show(outer: SessionEvent): void {
-    const change = changeFor(outer, this.view.entries);
-    if (change) this.#change(change);
-    const event = outer.type === "subagent" ? outer.event : outer;
-    if (event.type !== "reply" || !event.usage) return;
-    const { input = 0, cached = 0, output = 0 } = this.view.tokens ?? {};
-    const { inputTokens, cachedTokens = 0, outputTokens } = event.usage;
-    const tokens = {
-      input: input + inputTokens,
-      cached: cached + cachedTokens,
-      output: output + outputTokens,
-    };
-    this.#change({ set: { tokens } });
+  #setQueue(queue: Outgoing[]): void {
+    this.#queue = queue;
+    this.#live.set({ queued: queue.map(({ text }) => text) });
   }
+}
 
-  #add(entry: Entry): void {
-    this.#change({ at: this.view.entries.length, entry });
-  }
-
-  #change(change: ChatChange): void {
-    this.view = applyChange(this.view, change);
-    if ("set" in change) this.updatedAt = new Date().toISOString();
-    this.#listener.onChange(this, change);
-  }
+function commandIn({ text, typed }: Outgoing): SessionCommand | undefined {
+  return typed ? sessionCommand(text) : undefined;
 }

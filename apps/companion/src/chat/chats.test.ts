@@ -85,7 +85,12 @@ test.each(["SIGTERM", "SIGKILL"])(
     const second = await launch(user, env);
     await second.api("/chats", { id, text: "and now?" });
     const texts = (await second.settled(id)).entries.flatMap(({ text }) => text ?? []);
-    expect(texts).toEqual(["make it", "and now?", "Still here."]);
+    expect(texts).toEqual([
+      "make it",
+      ...(signal === "SIGTERM" ? ["Stopped."] : []),
+      "and now?",
+      "Still here.",
+    ]);
     expect(existsSync(join(user.project, "made"))).toBe(false);
   },
 );
@@ -100,7 +105,7 @@ test("stopping the server keeps the half of an answer that had come", async () =
   await first.stop("SIGINT");
 
   const { entries } = await (await launch(user, env)).api(`/chats/${id}`);
-  expect(entries.map(({ text }) => text)).toEqual(["tell me", expect.stringContaining("The first half")]);
+  expect(entries.map(({ text }) => text)).toEqual(["tell me", "The first half", "Stopped."]);
 });
 
 test("an MCP server's tool runs once it is approved, and a server that fails is named in the chat", async () => {
@@ -169,5 +174,6 @@ test("stopping the server keeps a message that was still waiting for an MCP serv
   await first.stop();
   expect((await (await launch(user, env)).api(`/chats/${id}`)).entries).toMatchObject([
     { text: "a long brief" },
+    { text: "Stopped." },
   ]);
 });

@@ -1,12 +1,17 @@
-import { type Message, type SessionEvent, stepsOf } from "@metier/sdk";
-import { applyChange, type ChatChange, type Entry } from "../chat-view.ts";
+import { type Image, type Message, type SessionEvent, stepsOf } from "@metier/sdk";
+import { applyChange, type CallEntry, type ChatChange, type Entry, type UserEntry } from "../chat-view.ts";
+import { inTheApp } from "../remedies.ts";
+import { refOf } from "./images.ts";
+
+type Step = ReturnType<typeof stepsOf>[number];
 
 const SUBAGENT_OUTPUT = 2_000;
+const STOPPED = note("Stopped.");
+const COMPACTED = note("Earlier messages were summed up to make room.");
 
 /** What one event of a turn changes in the entries. */
 export function changeFor(event: SessionEvent, entries: readonly Entry[]): ChatChange | undefined {
   const add = (entry: Entry): ChatChange => ({ at: entries.length, entry });
-  const note = (text: string): Entry => ({ kind: "notice", tone: "info", text });
   switch (event.type) {
     case "text":
     case "reasoning": {
@@ -24,9 +29,8 @@ export function changeFor(event: SessionEvent, entries: readonly Entry[]): ChatC
     case "tool-end": {
       const at = entries.findLastIndex((entry) => entry.kind === "call" && entry.id === event.id);
       const call = entries[at];
-      const state = event.denied ? "denied" : event.result.isError ? "failed" : "done";
       return call?.kind === "call"
-        ? { at, entry: { ...call, state, output: event.result.content } }
+        ? { at, entry: { ...call, ...outcomeOf(event.result, event.denied) } }
         : undefined;
     }
     case "skill":
@@ -34,12 +38,12 @@ export function changeFor(event: SessionEvent, entries: readonly Entry[]): ChatC
     case "subagent":
       return subagentChange(event, entries);
     case "warning":
-      return add(note(event.message));
+      return add(note(inTheApp(event.message, event.code)));
     case "compaction":
-      return add(note("Earlier messages were summed up to make room."));
+      return add(COMPACTED);
     case "end":
-      if (event.reason === "error") return add({ kind: "notice", tone: "error", text: event.error.message });
-      return event.reason === "aborted" ? add(note("Stopped.")) : undefined;
+      if (event.reason === "error") return add(failure(event.error));
+      return event.reason === "aborted" ? add(STOPPED) : undefined;
   }
 }
 
@@ -63,24 +67,71 @@ function shortened(entry: Entry): Entry {
 
 /** A saved transcript, as its turns would have shown it. */
 export function entriesOf(messages: readonly Message[]): Entry[] {
-  return stepsOf(messages).map(entryOf);
+  return stepsOf(messages).flatMap((step) => [
+    entryOf(step),
+    ...(step.incidents ?? []).flatMap(incidentEntries),
+  ]);
 }
 
-function entryOf(step: ReturnType<typeof stepsOf>[number]): Entry {
-  if (step.kind !== "call") return step;
-  const { kind, id, name, subject, input, result } = step;
-  const state = !result ? "open" : result.isError ? "failed" : "done";
-  const preview = { summary: subject || name, blocks: [{ kind: "text" as const, text: input }] };
-  const work = step.subagent?.filter((each) => each.kind === "call" || each.kind === "skill");
+export function endsInPlanMode(entries: readonly Entry[]): boolean {
+  return (
+    entries.findLast((entry): entry is UserEntry => entry.kind === "user" && !entry.unsent)?.planning ?? false
+  );
+}
+
+export function userEntry(message: { text: string; images?: Image[]; planning?: boolean }): UserEntry {
+  const { text, images = [], planning } = message;
   return {
-    kind,
-    id,
-    name,
-    preview,
-    state,
-    output: result?.content,
-    subagent: work?.map(entryOf).map(shortened),
+    kind: "user",
+    text,
+    ...(images.length > 0 && { images: images.map(refOf) }),
+    ...(planning && { planning }),
   };
+}
+
+function entryOf(step: Step): Entry {
+  if (step.kind === "user") return userEntry({ ...step, text: step.typed ?? step.text });
+  if (step.kind === "answer") return { kind: "answer", text: step.text };
+  if (step.kind === "skill") return { kind: "skill", id: step.id };
+  const { kind, id, name, subject, input, result, denied } = step;
+  const preview = step.preview ?? { summary: subject || name, blocks: [{ kind: "text", text: input }] };
+  const work = step.subagent?.filter((each) => each.kind === "call" || each.kind === "skill");
+  const call = { kind, id, name, preview, subagent: work?.map(entryOf).map(shortened) };
+  return result ? { ...call, ...outcomeOf(result, denied) } : { ...call, state: "open" };
+}
+
+function outcomeOf(
+  { content, isError, images }: NonNullable<Extract<Step, { kind: "call" }>["result"]>,
+  denied = false,
+): Pick<CallEntry, "state" | "output" | "images"> {
+  return {
+    state: denied ? "denied" : isError ? "failed" : "done",
+    output: content,
+    images: images?.map(refOf),
+  };
+}
+
+function incidentEntries(incident: NonNullable<Step["incidents"]>[number]): Entry[] {
+  switch (incident.kind) {
+    case "stopped":
+      return [STOPPED];
+    case "compaction":
+      return [COMPACTED];
+    case "undo":
+      return [{ kind: "report", preview: { summary: `Restored ${incident.restored.join(", ")}.` } }];
+    case "error":
+      return incident.partial
+        ? [{ kind: "answer", text: incident.partial }, failure(incident)]
+        : [failure(incident)];
+  }
+}
+
+function note(text: string): Entry {
+  return { kind: "notice", tone: "info", text };
+}
+
+function failure({ code, message }: { code: string; message: string }): Entry {
+  return { kind: "notice", tone: "error", text: inTheApp(message, code) };
 }
 
 function isSpoken({ kind }: Entry): boolean {

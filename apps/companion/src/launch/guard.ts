@@ -2,6 +2,7 @@ import { createHash, timingSafeEqual } from "node:crypto";
 import type { Context, MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { secureHeaders } from "hono/secure-headers";
+import { IMAGE_UPLOAD } from "../chat-view.ts";
 
 const BODY_LIMIT_MB = 2;
 const SELF = ["'self'"];
@@ -45,14 +46,18 @@ export function tokenRequired(token: string): MiddlewareHandler {
   };
 }
 
-export const cappedBody = bodyLimit({
-  maxSize: BODY_LIMIT_MB * 1024 * 1024,
-  onError(c) {
+export const cappedBody: MiddlewareHandler = (c, next) => {
+  const isImage = c.req.path === IMAGE_UPLOAD.path;
+  const [maxSize, mb] = isImage
+    ? [IMAGE_UPLOAD.bytes, IMAGE_UPLOAD.bytes / 1e6]
+    : [BODY_LIMIT_MB * 1024 * 1024, BODY_LIMIT_MB];
+  const onError = (): Response => {
     // The rest of the body is never read, so the connection cannot serve another request.
     c.header("connection", "close");
-    return refuse(c, 413, "too-large", `That is over the limit of ${BODY_LIMIT_MB} MB. Send less at a time.`);
-  },
-});
+    return refuse(c, 413, "too-large", `That is over the limit of ${mb} MB. Send less at a time.`);
+  };
+  return bodyLimit({ maxSize, onError })(c, next);
+};
 
 /** Compares in constant time. */
 export function isSecret(given: string | undefined, secret: string): boolean {

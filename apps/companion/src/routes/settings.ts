@@ -10,6 +10,7 @@ import { input } from "./input.ts";
 const modelChoice = connectionSchema.extend({ model: z.string().trim().min(1, "must not be empty") });
 const choice = z.discriminatedUnion("key", [
   z.object({ key: z.literal("approval.mode"), value: z.enum(["ask", "auto"]) }),
+  z.object({ key: z.literal("approval.edits"), value: z.enum(["allow", "ask"]) }),
   z.object({ key: z.literal("learning"), value: z.enum(["off", "auto"]) }),
   z.object({ key: z.literal("skills.router"), value: z.boolean() }),
 ]);

@@ -3,6 +3,7 @@ import type { ConfigReport } from "@metier/sdk";
 export interface Choices {
   model?: string;
   approvalMode: "ask" | "auto";
+  edits: "allow" | "ask";
   learning: "off" | "auto";
   router: boolean;
   /** For each of these that is overridden, the source that overrides the user's file. */
@@ -12,7 +13,7 @@ export interface Choices {
 /** The settings that the app lets a person choose, as they are in force. */
 export function choicesIn({ settings }: ConfigReport): Choices {
   const chosen = settings.filter(({ key }) =>
-    ["model", "approval.mode", "learning", "skills.router"].includes(key),
+    ["model", "approval.mode", "approval.edits", "learning", "skills.router"].includes(key),
   );
   const values = new Map(chosen.map(({ key, value }) => [key, value]));
   const model = values.get("model");
@@ -20,6 +21,7 @@ export function choicesIn({ settings }: ConfigReport): Choices {
   return {
     model: typeof model === "string" ? model : undefined,
     approvalMode: values.get("approval.mode") === "auto" ? "auto" : "ask",
+    edits: values.get("approval.edits") === "ask" ? "ask" : "allow",
     learning: values.get("learning") === "auto" ? "auto" : "off",
     router: values.get("skills.router") === true,
     overridden: Object.fromEntries(stronger.map(({ key, source }) => [key, source])),

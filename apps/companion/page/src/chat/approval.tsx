@@ -1,5 +1,5 @@
 import { ShieldQuestion } from "lucide-react";
-import { type MouseEvent, type ReactNode, useState } from "react";
+import { type ReactNode, useState } from "react";
 import type { Approval } from "../../../src/chat-view.ts";
 import { focusMainField } from "../navigation/shortcuts.ts";
 import { PreviewBlocks } from "../plans/preview.tsx";
@@ -19,14 +19,12 @@ type Answer = Parameters<typeof route.$post>[0]["json"];
 export function ApprovalCard({ chatId, approval }: { chatId: string; approval: Approval }): ReactNode {
   const { id, preview, grants, ruleVerdict, task } = approval;
   const [reason, setReason] = useState("");
-  const answer = useAction(
-    [],
-    (json: Answer) => route.$post({ param: { id: chatId, approval: id }, json }),
-    focusMainField,
-  );
-  // The next approval may take this one's place between the two clicks of a double click.
-  const allow = (remember?: "session" | "project") => (event: MouseEvent) =>
-    event.detail <= 1 && answer.mutate({ allow: true, remember });
+  const answer = useAction([], (json: Answer) => route.$post({ param: { id: chatId, approval: id }, json }));
+  const give = (json: Answer): void => {
+    answer.mutate(json);
+    focusMainField();
+  };
+  const allow = (remember?: "session" | "project") => () => give({ allow: true, remember });
   const typed = preview.blocks?.find(({ kind }) => kind === "command")?.text.trim();
   return (
     <section className={styles.approval} aria-label="Approval">
@@ -61,7 +59,7 @@ export function ApprovalCard({ chatId, approval }: { chatId: string; approval: A
         )}
         <Form
           className="row wrap"
-          onSubmit={() => answer.mutate({ allow: false, reason: reason.trim() || undefined })}
+          onSubmit={() => give({ allow: false, reason: reason.trim() || undefined })}
         >
           <input
             className={styles.reason}
@@ -84,6 +82,8 @@ export function ApprovalCard({ chatId, approval }: { chatId: string; approval: A
 
 function describeGrant(grant: string, typed: string | undefined): string {
   const command = /^[^(]+\((.*)\)$/s.exec(grant)?.[1];
+  if (grant === "edit_file") return "editing files";
+  if (grant === "write_file") return "writing whole files";
   if (command === undefined) return `any use of ${grant}`;
   if (grant.startsWith("web_fetch(")) return `any page of ${command}`;
   if (command.endsWith(":*")) return `commands that start with “${command.slice(0, -2)}”`;

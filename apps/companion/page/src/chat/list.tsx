@@ -59,7 +59,7 @@ export function ChatList({ currentId }: { currentId?: string }): ReactNode {
 }
 
 function ChatLine({ chat, current }: { chat: ChatSummary; current: boolean }): ReactNode {
-  const { id, title, status, updatedAt, elsewhere } = chat;
+  const { id, title, status, asks, updatedAt, elsewhere } = chat;
   return (
     <Pick href={`/chat/${id}`} current={current}>
       <strong className="clip">{title || "Untitled"}</strong>
@@ -68,7 +68,7 @@ function ChatLine({ chat, current }: { chat: ChatSummary; current: boolean }): R
           <When time={updatedAt} />
           {elsewhere && ` · in ${lastName(elsewhere)}`}
         </span>
-        {status === "waiting" && <Badge tone="warn">Needs approval</Badge>}
+        {status === "waiting" && <Badge tone="warn">{asks ? "Has a question" : "Needs approval"}</Badge>}
         {status === "running" && (
           <Badge tone="accent">
             <Spinner />

@@ -18,17 +18,18 @@ export function QuestionCard({
   options,
 }: { chatId: string } & OpenQuestion): ReactNode {
   const [words, setWords] = useState("");
-  const reply = useAction(
-    [],
-    (answer: string) =>
-      api.chats[":id"].questions[":question"].$post({
-        param: { id: chatId, question: id },
-        json: { answer },
-      }),
-    focusMainField,
+  const reply = useAction([], (answer: string) =>
+    api.chats[":id"].questions[":question"].$post({
+      param: { id: chatId, question: id },
+      json: { answer },
+    }),
   );
+  const give = (answer: string): void => {
+    reply.mutate(answer);
+    focusMainField();
+  };
   return (
-    <section className={styles.approval} aria-label="Question">
+    <section className={styles.question} aria-label="Question">
       <div className={styles.head}>
         <MessageCircleQuestion />
         <h3 className="grow lines">{escapeInvisible(question)}</h3>
@@ -38,13 +39,13 @@ export function QuestionCard({
         {options.length > 0 && (
           <div className={styles.options}>
             {options.map((option) => (
-              <Button key={option} onClick={() => reply.mutate(option)}>
+              <Button key={option} onClick={() => give(option)}>
                 {escapeInvisible(option)}
               </Button>
             ))}
           </div>
         )}
-        <Form className="row wrap" onSubmit={() => reply.mutate(words)}>
+        <Form className="row wrap" onSubmit={() => give(words)}>
           <input
             className={styles.reason}
             aria-label="Your answer"
@@ -53,7 +54,7 @@ export function QuestionCard({
             onChange={({ target }) => setWords(target.value)}
           />
           <div className={styles.buttons}>
-            <Button onClick={() => reply.mutate("")}>Skip</Button>
+            <Button onClick={() => give("")}>Skip</Button>
             <Button type="submit" kind="primary" disabled={!words.trim()}>
               Answer
             </Button>

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { createUser, skillText, startEndpoint } from "@metier/testkit";
 import type { Page } from "playwright-core";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { launch, SOON } from "../../../src/companion.fixture.ts";
+import { launch, PICTURE, SOON } from "../../../src/companion.fixture.ts";
 import {
   gone,
   hasBrowser,
@@ -18,6 +18,7 @@ import {
 } from "../browser.fixture.ts";
 
 const approval = (page: Page) => page.getByRole("region", { name: "Approval" });
+const field = (page: Page) => page.getByRole("textbox", { name: "Message" });
 const said = (page: Page, text: string) => page.getByRole("log").getByText(text);
 const listed = (page: Page, title: string) =>
   page.getByRole("region", { name: "Chats" }).getByRole("link", { name: title });
@@ -98,7 +99,9 @@ describe.runIf(hasBrowser)("the Chat screen", () => {
     const rules = () => readFileSync(join(user.project, "AGENTS.md"), "utf8");
     await say(page, "Switch to pnpm");
     await seen(approval(page));
-    await say(page, "and then");
+    await say(page, "be quick");
+    await seen(said(page, "Queued:"));
+    await field(page).fill("and then");
 
     await page.reload();
     await seen(approval(page).locator("[data-kind=removed]", { hasText: "Use npm." }));
@@ -141,7 +144,9 @@ describe.runIf(hasBrowser)("the Chat screen", () => {
     await seen(page.getByText("One, two, three.", { exact: true }));
 
     await page.getByRole("button", { name: "Stop" }).click();
+    await page.keyboard.type("no");
     await seen(said(page, "Stopped."));
+    expect(await field(page).inputValue()).toBe("no");
   });
 
   it("draws a model's Markdown, and leaves its HTML, scripts and images inert", async () => {
@@ -181,6 +186,58 @@ describe.runIf(hasBrowser)("the Chat screen", () => {
     await seen(said(page, "Second end."));
     await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn))));
     expect(await top()).toBe(0);
+    await page.getByRole("button", { name: "Latest" }).click();
+    await expect.poll(below, SOON).toBeLessThan(2);
+  });
+
+  it("keeps a mistyped message and the keys, follows past an open diff, asks before an edit, and undoes it", async () => {
+    const user = createUser({ project: { ".metier/skills/release/SKILL.md": skillText("release") } });
+    const write = (path) => ["write_file", { path, content: "A line.\n".repeat(60) }];
+    const endpoint = await startEndpoint([
+      { calls: [write("a.txt")] },
+      { calls: [["ask_user", { question: "Another?" }]] },
+      { text: "At length.\n\n".repeat(80), calls: [write("b.txt")] },
+      "Both written.",
+    ]);
+    const { page, api } = await openCompanion(user, endpoint.env);
+    const scroller = page.getByRole("region", { name: "Conversation" });
+    const below = () => scroller.evaluate((it) => it.scrollHeight - it.scrollTop - it.clientHeight);
+    await say(page, "/relese 2.1");
+    await seen(page.getByRole("alert").getByText("relese"));
+    await expect.poll(() => field(page).inputValue(), SOON).toBe("/relese 2.1");
+
+    await page
+      .locator("[type=file]")
+      .setInputFiles({ name: "a.png", mimeType: "image/png", buffer: PICTURE });
+    await seen(page.getByRole("button", { name: "Remove image 1" }));
+    await field(page).fill("/release 2.1");
+    await page.getByRole("button", { name: "Send" }).click();
+    await page.keyboard.type("no, not in one line", { delay: 50 });
+    await seen(page.getByRole("region", { name: "Question" }));
+    expect(await field(page).inputValue()).toBe("no, not in one line");
+    const picture = page.getByRole("log").locator("img");
+    await picture.scrollIntoViewIfNeeded();
+    await expect.poll(() => picture.evaluate((it) => it.naturalWidth), SOON).toBe(1);
+
+    await page.getByRole("button", { name: "Ask before edits" }).click();
+    await seen(page.getByRole("button", { name: "Ask before edits", pressed: true }));
+    await said(page, "Create a.txt").click();
+    await seen(page.getByRole("button", { name: "Needs your answer" }));
+    const [{ id }] = (await api("/chats")).chats;
+    await api(`/chats/${id}/questions/${(await api(`/chats/${id}`)).questions[0].id}`, { answer: "Yes" });
+    await seen(approval(page).getByText("Create b.txt"));
+    await expect.poll(below, SOON).toBeLessThan(2);
+    await page.getByRole("button", { name: "Allow once" }).click();
+    await seen(said(page, "Both written."));
+    expect(await seriousFindings(page)).toEqual([]);
+
+    await page.getByRole("button", { name: "Changes" }).click();
+    await seen(page.getByRole("dialog").getByText("b.txt"));
+    await page.getByRole("button", { name: "Undo the last turn" }).click();
+    await seen(said(page, "Restored a.txt, b.txt."));
+    expect(existsSync(join(user.project, "a.txt"))).toBe(false);
+    await page.keyboard.type("!");
+    expect(await field(page).inputValue()).toContain("!");
   });
 
   it("completes a skill's name from the keyboard, and gives the model that skill", async () => {
@@ -208,12 +265,15 @@ describe.runIf(hasBrowser)("the Chat screen", () => {
       "None.",
       { calls: [["ask_user", { question: "Which format?", options: ["Markdown", "Plain text"] }]] },
       "Noted.",
+      "Carried out.",
     ]);
     const { page } = await openCompanion(createUser(), endpoint.env);
-    await say(page, "/plan write the notes");
+    await page.getByRole("button", { name: "Plan", exact: true }).click();
+    await say(page, "write the notes");
     const question = page.getByRole("region", { name: "Question" });
     await seen(question);
     await seen(said(page, "glob"));
+    await seen(listed(page, "Has a question"));
     await say(page, "and be brief");
     await seen(said(page, "Queued:"));
     expect(await seriousFindings(page)).toEqual([]);
@@ -223,6 +283,9 @@ describe.runIf(hasBrowser)("the Chat screen", () => {
       { content: "The user answered: Plain text" },
       { content: expect.stringMatching(/and be brief$/) },
     ]);
+    await page.getByRole("button", { name: "Go ahead" }).click();
+    await seen(said(page, "Carried out."));
+    await seen(page.getByRole("button", { name: "Plan", exact: true, pressed: false }));
   });
 
   it("lists a session as the terminal begins it, and goes on with it", async () => {

@@ -1,33 +1,31 @@
-import { Ban, BookOpen, Check, CircleDashed, X } from "lucide-react";
+import { BookOpen } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import { Link } from "wouter";
-import type { CallEntry, Entry } from "../../../src/chat-view.ts";
+import type { Entry, UserEntry } from "../../../src/chat-view.ts";
 import { skillUrl } from "../navigation/skill-url.ts";
 import { PreviewBlocks } from "../plans/preview.tsx";
 import { escapeInvisible } from "../text/words.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Disclosure } from "../ui/disclosure.tsx";
 import { Notice } from "../ui/notice.tsx";
-import { Scroll } from "../ui/pane.tsx";
-import { Spinner } from "../ui/states.tsx";
 import { Markdown } from "../viewers/markdown.tsx";
+import { Answered, Call, Subagent } from "./call.tsx";
+import { Images } from "./images.tsx";
 import styles from "./transcript.module.css";
 
-const STATES = {
-  open: { icon: CircleDashed, tone: "plain", word: "Unfinished" },
-  done: { icon: Check, tone: "good", word: "Done" },
-  failed: { icon: X, tone: "bad", word: "Failed" },
-  denied: { icon: Ban, tone: "warn", word: "Denied" },
-} as const;
+const STEPS_IN_VIEW = 4;
 
 /** What was said and done, in a chat or in one run of a case. */
 export function Transcript({
   entries,
   running = false,
+  waiting = false,
   queued = [],
 }: {
   entries: Entry[];
   running?: boolean;
+  /** The turn waits for the person. */
+  waiting?: boolean;
   queued?: string[];
 }): ReactNode {
   const turn = entries.findLastIndex(({ kind }) => kind === "user");
@@ -37,12 +35,17 @@ export function Transcript({
     entry.name === "skill" &&
     entry.state === "done" &&
     !entry.subagent &&
-    loaded.has(entry.preview.summary);
+    loaded.has(entry.preview.summary.replace(/^skill /, ""));
+  const isAskedBelow = (entry: Entry): boolean =>
+    waiting && entry.kind === "call" && entry.name === "ask_user" && entry.state === "open";
   return (
     <div className={styles.transcript}>
       {entries.map(
         (entry, index) =>
-          !saysTheSame(entry) && <EntryView key={index} entry={entry} live={running && index > turn} />,
+          !saysTheSame(entry) &&
+          !isAskedBelow(entry) && (
+            <EntryView key={index} entry={entry} live={running && !waiting && index > turn} />
+          ),
       )}
       {queued.map((text, index) => (
         <p key={index} className={styles.queued}>
@@ -57,12 +60,7 @@ export function Transcript({
 const EntryView = memo(function EntryView({ entry, live }: { entry: Entry; live: boolean }): ReactNode {
   switch (entry.kind) {
     case "user":
-      return (
-        <p className={styles.user}>
-          <span className="unseen">You: </span>
-          {entry.text}
-        </p>
-      );
+      return <UserMessage entry={entry} />;
     case "answer":
       return <Markdown text={entry.text} />;
     case "reasoning":
@@ -95,46 +93,40 @@ const EntryView = memo(function EntryView({ entry, live }: { entry: Entry; live:
         </div>
       );
     case "call":
-      return <Call call={entry} live={live} />;
+      if (entry.name === "ask_user" && entry.state === "done") return <Answered call={entry} />;
+      if (entry.name !== "task" && !entry.subagent) return <Call call={entry} live={live} />;
+      return (
+        <Subagent call={entry} live={live}>
+          <SubagentSteps entries={entry.subagent ?? []} live={live && entry.state === "open"} />
+        </Subagent>
+      );
   }
 });
 
-function Call({
-  call: { name, preview, state, output, subagent },
-  live,
-}: {
-  call: CallEntry;
-  live: boolean;
-}): ReactNode {
-  const { icon: Icon, tone, word } = STATES[state];
-  const summary = (
+/** The latest steps, under a fold for the earlier ones. */
+function SubagentSteps({ entries, live }: { entries: Entry[]; live: boolean }): ReactNode {
+  const earlier = entries.length > STEPS_IN_VIEW + 1 ? entries.slice(0, -STEPS_IN_VIEW) : [];
+  return (
     <>
-      <code className="fixed">{name}</code>
-      <span className="clip">{escapeInvisible(preview.summary)}</span>
-      {live && state === "open" ? (
-        <Spinner />
-      ) : (
-        <Icon className="toned" data-tone={tone} role="img" aria-label={word} />
+      {earlier.length > 0 && (
+        <Disclosure summary={`${earlier.length} earlier steps`}>
+          <Transcript entries={earlier} running={live} />
+        </Disclosure>
       )}
+      {entries.length > 0 && <Transcript entries={entries.slice(earlier.length)} running={live} />}
     </>
   );
+}
+
+function UserMessage({ entry: { text, images, planning, unsent } }: { entry: UserEntry }): ReactNode {
   return (
-    <div className={styles.step}>
-      <Disclosure summary={summary}>
-        <PreviewBlocks blocks={preview.blocks} />
-        {output && (
-          <div className={styles.output}>
-            <Scroll label="Result">
-              <pre>{output}</pre>
-            </Scroll>
-          </div>
-        )}
-      </Disclosure>
-      {subagent && subagent.length > 0 && (
-        <div className={styles.subagent}>
-          <Transcript entries={subagent} running={live && state === "open"} />
-        </div>
-      )}
+    <div className={styles.message}>
+      <Images images={images} />
+      <p className={styles.user}>
+        <span className="unseen">You: </span>
+        {text}
+      </p>
+      {(unsent || planning) && <span className="small muted">{unsent ? "Not sent" : "In plan mode"}</span>}
     </div>
   );
 }

@@ -11,6 +11,10 @@ const APPROVAL = {
   ask: "Commands and changes to skills wait for your yes.",
   auto: "What is clearly harmless runs by itself. Any doubt, and anything of high risk, still asks.",
 };
+const EDITS = {
+  allow: "The agent edits the project's files unasked. A chat's Changes shows them, and undoes them.",
+  ask: "Each edit shows its diff and waits for your yes, in auto mode too.",
+};
 const LEARNING = {
   off: "Chats are read for facts only when you ask, under Memory.",
   auto: "Each chat is read for facts when it closes, which spends tokens.",
@@ -24,6 +28,7 @@ export function AgentGroup({ settings }: { settings: Settings }): ReactNode {
   const choose = useAction(["settings"], (json: Choice) => api.settings.$post({ json }));
   const saving = choose.isPending ? choose.variables : undefined;
   const approvalMode = saving?.key === "approval.mode" ? saving.value : settings.approvalMode;
+  const edits = saving?.key === "approval.edits" ? saving.value : settings.edits;
   const learning = saving?.key === "learning" ? saving.value : settings.learning;
   const router = saving?.key === "skills.router" ? saving.value : settings.router;
   const routing = router ? "router" : "model";
@@ -39,6 +44,18 @@ export function AgentGroup({ settings }: { settings: Settings }): ReactNode {
           ]}
           disabled={"approval.mode" in settings.overridden}
           onChange={(value) => choose.mutate({ key: "approval.mode", value })}
+        />
+      </Row>
+      <Row title="Edits" hint={overrideOf(settings, "approval.edits") ?? EDITS[edits]}>
+        <Segments
+          label="Edits"
+          value={edits}
+          options={[
+            ["allow", "Allow"],
+            ["ask", "Confirm each"],
+          ]}
+          disabled={"approval.edits" in settings.overridden}
+          onChange={(value) => choose.mutate({ key: "approval.edits", value })}
         />
       </Row>
       <Row title="Learning" hint={overrideOf(settings, "learning") ?? LEARNING[learning]}>
