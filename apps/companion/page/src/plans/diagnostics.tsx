@@ -43,9 +43,8 @@ export function Diagnostics({ diagnostics, actions }: Props): ReactNode {
               {(problem, index) => (
                 <div key={index} className="stack tight">
                   <div className="row wrap">
-                    <span className="grow">
-                      <Path path={problem.path} line={problem.line} />
-                    </span>
+                    <Path path={problem.path} line={problem.line} />
+                    <span className="grow" />
                     {actions?.(problem)}
                   </div>
                   {cause === "held-back" ? (
