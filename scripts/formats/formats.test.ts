@@ -167,6 +167,33 @@ describe.each(samples)("what %s stored", (_name, sample) => {
   });
 });
 
+describe.each(samples.slice(1))("what %s stored, and 0.1.0 did not", (_name, sample) => {
+  test("tells a machine that knows nothing its trials and its recorded verdict", async () => {
+    const home = unpack(sample);
+    // Its own machine first undoes the interrupted change.
+    const own = (await openRuntime(home)).runtime;
+    await own.skills.list().finally(() => own.close());
+    const cwd = join(home, "shop");
+    const runtime = await createRuntime({ cwd, env: envOf(scratchFolder()) });
+    onTestFinished(() => runtime.close());
+    expect((await runtime.skills.list()).skills).toEqual(
+      expect.arrayContaining([
+        expect.objectContaining({ id: "release", status: "trial" }),
+        expect.objectContaining({ id: "staging", verdict: expect.objectContaining({ recorded: true }) }),
+      ]),
+    );
+  });
+
+  test("keeps a session's image and sub-agent, and can undo its edit", async () => {
+    const { sessions, home } = await open(sample);
+    const { id } = (await sessions.list()).find(({ title }) => title === "Look at this.");
+    const session = await sessions.resume(id);
+    expect(JSON.stringify(session.transcript)).toMatch(/image\/png.*"subagent".*Count the shelves/);
+    await session.undo();
+    expect(readFileSync(join(home, "shop/TODO.md"), "utf8")).toBe("Before.\n");
+  });
+});
+
 test("the latest sample has every kind of file and every migration of this build", () => {
   const shapeOf = (sample) => {
     const home = unpack(sample);
@@ -174,7 +201,7 @@ test("the latest sample has every kind of file and every migration of this build
     onTestFinished(() => void db.close());
     return {
       files: filesIn(join(sample, "home"))
-        .map((file) => relative(sample, file).replace(/(sessions|projects)\/[^.]+/, "$1/*"))
+        .map((file) => relative(sample, file).replace(/(sessions|projects|drafted-evals)\/[^./]+/, "$1/*"))
         .sort(),
       migrations: db.prepare("SELECT * FROM migrations ORDER BY area").all(),
     };

@@ -26,7 +26,7 @@ export async function openRuntime(home) {
     cwd: join(home, "shop"),
     env: envOf(home),
     model,
-    tools: ["skill", "write_skill", deploy],
+    tools: ["skill", "write_skill", "read_file", "write_file", "task", deploy],
     systemPrompt: "You help in a shop.",
     settings: { skills: { bundled: false } },
     approve: ({ tool }) => (tool === "deploy" ? { allow: true, remember: "project" } : true),

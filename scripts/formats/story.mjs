@@ -10,6 +10,11 @@ import { envOf, openRuntime } from "./sample.mjs";
 const LOCAL_URL = "http://127.0.0.1:8080/v1";
 // The start of a PNG file, which is not valid UTF-8.
 const LOGO = Buffer.from("89504e470d0a1a0a0000000d49484452", "hex");
+// A whole PNG of one pixel.
+const DOT = Buffer.from(
+  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg==",
+  "base64",
+);
 
 /** Uses Metier in the empty home folder `home`, until it has stored one of everything. */
 export async function liveIn(home) {
@@ -19,6 +24,7 @@ export async function liveIn(home) {
     await configure(runtime);
     await writeAndVerify(runtime, home);
     await install(runtime, home);
+    await editAndDelegate(runtime, home);
     await learn(runtime);
   } finally {
     await runtime.close();
@@ -60,6 +66,7 @@ async function writeAndVerify(runtime, home) {
   write(join(home, "shop/.metier/evals/manners.json"), json(regression));
   await runtime.verifier.verify("staging");
   await (await runtime.changes.planPromote("staging")).apply();
+  await runtime.verifier.improve("staging");
 }
 
 async function install(runtime, home) {
@@ -75,6 +82,18 @@ async function install(runtime, home) {
     execFileSync("git", args, { cwd: upstream, env: envOf(home), stdio: "pipe" });
   const source = await runtime.installer.fetch(pathToFileURL(upstream).href);
   await (await source.plan({ link: "claude" })).apply();
+  await runtime.verifier.measure(["release"]);
+}
+
+async function editAndDelegate({ sessions }, home) {
+  write(join(home, "shop/TODO.md"), "Before.\n");
+  write(join(home, "shop/dot.png"), DOT);
+  const session = await sessions.create();
+  await say(session, "Look at this.", { files: ["dot.png"] });
+  await say(session, `Call task ${JSON.stringify({ prompt: "Count the shelves." })}`);
+  await say(session, `Call read_file ${JSON.stringify({ path: "TODO.md" })}`);
+  await say(session, `Call write_file ${JSON.stringify({ path: "TODO.md", content: "After.\n" })}`);
+  await session.close();
 }
 
 async function learn({ sessions, memory }) {
@@ -95,8 +114,8 @@ function chooseInCompanion(home) {
   });
 }
 
-async function say(session, text) {
-  for await (const event of session.send(text)) {
+async function say(session, text, options) {
+  for await (const event of session.send(text, options)) {
     if (event.type === "tool-end" && event.result.isError) throw new Error(event.result.content);
     if (event.type === "end" && event.error) throw new Error(event.error.message);
   }
