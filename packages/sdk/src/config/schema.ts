@@ -34,14 +34,19 @@ export function layerSchema({ folder, home }: PathBase): z.ZodType<SettingsLayer
   );
   const variable = text.regex(/^[A-Za-z_]\w*$/, "must be the name of an environment variable, not its value");
   const word = text.refine((given) => !/[,\s]/.test(given), "has a comma or a space; write a list as [a, b]");
-  const grants = list(text).transform((given, context) => {
-    try {
-      return parseGrants(given);
-    } catch (error) {
-      context.addIssue({ code: "custom", message: `is wrong: ${messageOf(error)}` });
-      return z.NEVER;
-    }
-  });
+  const rules = (item: z.ZodType<string>) =>
+    list(item).transform((given, context) => {
+      try {
+        return parseGrants(given);
+      } catch (error) {
+        context.addIssue({ code: "custom", message: `is wrong: ${messageOf(error)}` });
+        return z.NEVER;
+      }
+    });
+  const notPath = text.refine(
+    (given) => !/^(?:[.~*]|[^(]*\/)/.test(given),
+    "has a bare path; write read_file(<path>) or edit_file(<path>)",
+  );
   const strings = z.record(z.string(), z.string("must be text"), "must hold names and their values");
 
   const provider = section({
@@ -100,8 +105,8 @@ export function layerSchema({ folder, home }: PathBase): z.ZodType<SettingsLayer
     approval: section({
       mode: choice("ask", "auto"),
       edits: choice("allow", "ask"),
-      allow: grants,
-      deny: grants,
+      allow: rules(text),
+      deny: rules(notPath),
       classifierModel: text,
     }),
     sandbox: section({ writable: list(path), network: flag(), env: list(variable) }),

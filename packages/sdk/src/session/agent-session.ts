@@ -20,7 +20,7 @@ import { createPolicy, warnOfIdleRules } from "./policy.ts";
 import type { Session, SessionEvent, SessionOptions, TurnOptions } from "./session.ts";
 import { Setups } from "./setups.ts";
 import { forkJob, runSubagent } from "./subagent.ts";
-import { commandNote, undoneNote } from "./system.prompt.ts";
+import { commandNote } from "./system.prompt.ts";
 import { taskTool } from "./task-tool.ts";
 import { runTurn } from "./turn.ts";
 
@@ -134,9 +134,7 @@ export class AgentSession implements Session {
     return this.#betweenTurns(async () => {
       const undone = await this.#setups.toolbox.changes.undo();
       const { restored } = undone;
-      if (restored.length === 0) return undone;
-      this.#notes.push({ text: undoneNote(restored) });
-      await this.#conversation.note({ kind: "undo", restored });
+      if (restored.length > 0) await this.#conversation.note({ kind: "undo", restored });
       return undone;
     });
   }

@@ -27,8 +27,10 @@ test("/undo restores the last turn's files after a resume too, never over a late
     blocks: [{ text: expect.stringContaining("b.txt was changed since") }],
   });
   expect(["a.txt", "b.txt"].map((name) => readFileSync(at(name), "utf8"))).toEqual(["mine", "later"]);
-  await say(session, "next");
+  await say(await runtime.sessions.resume(), "next");
   expect(lastSent(model)).toMatch(/undid .*a\.txt/);
+  await say(session, "again");
+  expect(lastSent(model)).toBe("again");
   expect((await command(session, "/undo")).summary).toMatch(/^There are no edits/);
 });
 

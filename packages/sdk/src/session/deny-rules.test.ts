@@ -86,6 +86,19 @@ test.each(["keys/", "/keys", "./keys/**", "cle\u0301"])(
   },
 );
 
+test.each([".env", "secrets/**", "'*.pem'"])(
+  "the bare path %s is no rule, and the error says what is",
+  async (path) => {
+    const project = { ".metier/config.yaml": `approval:\n  deny: [bash(rm:*), ${path}]` };
+    await expect(setUp({ project })).rejects.toThrow("write read_file(<path>)");
+  },
+);
+
+test("a grant that ends as Claude Code's prefixes do is warned of", async () => {
+  const { warnings } = await setUp({ settings: { approval: { allow: ["Bash(npm test *)"] } } });
+  expect(warnings).toEqual([expect.stringContaining("write Bash(npm test:*).")]);
+});
+
 test("a deny rule that can match nothing is warned of", async () => {
   const { warnings } = await setUp({
     settings: { approval: { deny: ["readfile(.env)", "task(x)", "Read(.env)"] } },

@@ -73,6 +73,11 @@ export function warnOfIdleRules(
     const isKnown = /^mcp__|\*$|^network$/.test(name) || tools.some((tool) => tool.toLowerCase() === name);
     if (!isKnown)
       context.warn(`The ${kind} ${rule} names no tool. The tools are: ${tools.join(", ")}.`, "idle-grant");
+    else if (kind === "grant" && name === "bash" && rule.endsWith(" *)"))
+      context.warn(
+        `The grant ${rule} covers only that very command, star and all. For any arguments, write ${rule.slice(0, -3)}:*).`,
+        "idle-grant",
+      );
     else if (pattern !== undefined && !withPattern.includes(name))
       context.warn(
         `The ${kind} ${rule} covers nothing: a pattern is only for ${withPattern.join(", ")}.`,

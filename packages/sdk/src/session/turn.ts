@@ -1,7 +1,9 @@
 import {
   type AgentEvent,
+  type Attachment,
   estimateTokens,
   type Incident,
+  type Message,
   MetierError,
   messageOf,
   runAgent,
@@ -13,6 +15,7 @@ import type { SessionParts } from "./parts.ts";
 import { planModeNotes } from "./plan-mode.ts";
 import type { Attached, SessionEvent, TurnOptions } from "./session.ts";
 import type { Setup } from "./setups.ts";
+import { undoneNote } from "./system.prompt.ts";
 import { type FirstCall, userMessage } from "./user-message.ts";
 
 type Turn = TurnOptions & {
@@ -113,6 +116,7 @@ async function addMessage(
   });
   const attachments = [
     ...environmentUpdate(context, messages),
+    ...undoNotes(transcript),
     ...notes,
     ...attached.attachments,
     ...skills,
@@ -130,4 +134,10 @@ async function addMessage(
   );
   notes.length = 0;
   return firstCall;
+}
+
+// Read from the log, since the chat in which the user undid a turn may have ended since.
+function undoNotes(transcript: readonly Message[]): Attachment[] {
+  const incidents = transcript.at(-1)?.incidents ?? [];
+  return incidents.flatMap((each) => (each.kind === "undo" ? { text: undoneNote(each.restored) } : []));
 }
