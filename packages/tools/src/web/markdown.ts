@@ -18,6 +18,7 @@ interface Element extends Node {
   children: { length: number };
   getAttribute(name: string): string | null;
   closest(selector: string): Element | null;
+  querySelector(selector: string): Element | null | undefined;
 }
 
 /** A page's text, links, code and tables, without its scripts, menus and what lies around its `main`. Links are made absolute. */
@@ -86,9 +87,19 @@ function convert(html: string, address: string): string {
     return `\n\n${fence}${language?.[1] ?? ""}\n${code}\n${fence}\n\n`;
   });
   rule(["thead", "tbody", "tfoot"], (content) => content);
-  rule(["th", "td"], (content) => `| ${oneLine(content).replaceAll("|", "\\|")} `);
+  const layouts = new Map<Element | null, boolean>();
+  // A table that lays out a page, or numbers lines of code, holds what cannot go on one line.
+  const isInLayout = (node: Element): boolean => {
+    const table = node.closest("table");
+    if (!layouts.has(table)) layouts.set(table, Boolean(table?.querySelector("table, pre, h1, h2, h3")));
+    return layouts.get(table) === true;
+  };
+  rule(["th", "td"], (content, node) =>
+    isInLayout(node) ? `\n\n${content}\n\n` : `| ${oneLine(content).replaceAll("|", "\\|")} `,
+  );
   const begun = new Set<Element | null>();
   rule("tr", (content, node) => {
+    if (isInLayout(node)) return content;
     const table = node.closest("table");
     const isFirst = !begun.has(table);
     begun.add(table);

@@ -71,6 +71,8 @@ describe("a page", () => {
     ["<h3><button>Is it free?</button></h3><p>No.<button>Share</button>", "### Is it free?\n\nNo."],
     ['<button aria-expanded="false">Is it free?</button><p>No.', "Is it free?\n\nNo."],
     ["<details><summary>Limit</summary>10<sup>6</sup> rows</details>", "Limit\n\n10^6 rows"],
+    ["<table><tr><td>Run:<td><pre>if a:\n  b | c</pre></table>", "Run:\n\n```\nif a:\n  b | c\n```"],
+    ["<table><tr><td><p>Menu<td><table><tr><td>a<td>b</table></table>", "Menu\n\n| a | b |\n| --- | --- |"],
     ["<p><s>$20</s> $10", "~~$20~~ $10"],
   ])("keeps the meaning of %s", async (html, markdown) => {
     const { url } = await sending("text/html", html);
