@@ -78,7 +78,7 @@ function convert(html: string, address: string): string {
   });
   // Without their marks, 10⁶ would read as 106, and a price that was struck out as the price.
   rule("sup", (content) => `^${content}`);
-  rule(["del", "s", "strike"], (content) => `~~${content}~~`);
+  rule(["del", "s"], (content) => `~~${content}~~`);
   rule("summary", (content) => `\n\n${content}\n\n`);
   rule("pre", (_, node) => {
     const language = /lang(?:uage)?-(\w+)/.exec(`${node.className} ${node.firstElementChild?.className}`);
