@@ -1,7 +1,5 @@
 import { ArrowUp, CircleStop, ImagePlus } from "lucide-react";
 import {
-  type ClipboardEvent,
-  type DragEvent,
   type KeyboardEvent,
   type ReactNode,
   useEffect,
@@ -23,6 +21,7 @@ import { Form } from "../ui/form.tsx";
 import { Failure } from "../ui/notice.tsx";
 import { useCompletion } from "./completion.tsx";
 import styles from "./composer.module.css";
+import { useDroppedFiles } from "./dropped-files.ts";
 import { AttachedImages } from "./images.tsx";
 import { type Draft, useMessageDraft } from "./message-draft.ts";
 import { EditsToggle, PlanToggle } from "./modes.tsx";
@@ -54,6 +53,7 @@ export function Composer({
     const json = { id, text, typed: true, images: images.map((image) => image.id) };
     return api.chats.$post({ json: id ? json : { ...json, planning } });
   });
+  useDroppedFiles(upload.mutate);
   useLayoutEffect(() => void (focused && focusMainField()), [focused]);
 
   const sent = view?.entries.findLast((entry) => entry.kind === "user");
@@ -83,16 +83,6 @@ export function Composer({
     event.preventDefault();
     submit();
   };
-  const attach = (event: ClipboardEvent | DragEvent, { files, types }: DataTransfer): void => {
-    // A spreadsheet puts a picture of the copied cells beside their text.
-    if (
-      files.length === 0 ||
-      (event.type === "paste" && types.includes("text/plain") && types.includes("text/html"))
-    )
-      return;
-    event.preventDefault();
-    upload.mutate([...files]);
-  };
   return (
     <Form className={styles.composer} onSubmit={submit}>
       {!id && (
@@ -108,8 +98,6 @@ export function Composer({
         className={styles.box}
         // A click without a count came from the keyboard, which keeps its place.
         onClickCapture={({ detail }) => detail > 0 && focusMainField()}
-        onDragOver={(event) => event.dataTransfer.types.includes("Files") && event.preventDefault()}
-        onDrop={(event) => attach(event, event.dataTransfer)}
       >
         {completion.list}
         <AttachedImages images={draft.images} onRemove={draft.detach} />
@@ -121,7 +109,6 @@ export function Composer({
           value={text}
           onChange={({ target }) => setText(target.value)}
           onKeyDown={onKeyDown}
-          onPaste={(event) => attach(event, event.clipboardData)}
           {...completion.field}
         />
         <div className={styles.controls}>

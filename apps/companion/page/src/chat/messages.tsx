@@ -1,5 +1,5 @@
 import { ArrowDown, ClipboardList } from "lucide-react";
-import { type ReactNode, useLayoutEffect } from "react";
+import { type KeyboardEvent, type ReactNode, useLayoutEffect } from "react";
 import { Link } from "wouter";
 import type { ChatView } from "../../../src/chat-view.ts";
 import { focusMainField } from "../navigation/shortcuts.ts";
@@ -34,7 +34,7 @@ export function Messages({ id, view }: { id: string; view: ChatView }): ReactNod
 
   return (
     <>
-      <Scroll label="Conversation">
+      <Scroll label="Conversation" onKeyDown={typeInField}>
         <div ref={ref} className={styles.messages} role="log" aria-busy={working}>
           <ImagesOfChat value={id}>
             <Transcript entries={entries} running={running} waiting={Boolean(waiting)} queued={queued} />
@@ -74,6 +74,14 @@ export function Messages({ id, view }: { id: string; view: ChatView }): ReactNod
       </div>
     </>
   );
+}
+
+/** Someone who has clicked in the conversation and types a letter is writing a message, not using a shortcut. */
+function typeInField(event: KeyboardEvent): void {
+  const { key, ctrlKey, metaKey, altKey, target } = event;
+  if (!/^\p{L}$/u.test(key) || ctrlKey || metaKey || altKey || target instanceof HTMLInputElement) return;
+  event.stopPropagation();
+  focusMainField();
 }
 
 function PlanOffer({ id }: { id: string }): ReactNode {

@@ -210,6 +210,15 @@ describe.runIf(hasBrowser)("the Chat screen", () => {
       .locator("[type=file]")
       .setInputFiles({ name: "a.png", mimeType: "image/png", buffer: PICTURE });
     await seen(page.getByRole("button", { name: "Remove image 1" }));
+    await page.evaluate(
+      (bytes) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([new Uint8Array(bytes)], "b.png", { type: "image/png" }));
+        document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+      },
+      [...PICTURE, 0],
+    );
+    await page.getByRole("button", { name: "Remove image 2" }).click();
     await field(page).fill("/release 2.1");
     await page.getByRole("button", { name: "Send" }).click();
     await page.keyboard.type("no, not in one line", { delay: 50 });
@@ -223,6 +232,8 @@ describe.runIf(hasBrowser)("the Chat screen", () => {
     await seen(page.getByRole("button", { name: "Ask before edits", pressed: true }));
     await said(page, "Create a.txt").click();
     await seen(page.getByRole("button", { name: "Needs your answer" }));
+    await page.keyboard.type("n");
+    expect(await field(page).inputValue()).toBe("no, not in one linen");
     const [{ id }] = (await api("/chats")).chats;
     await api(`/chats/${id}/questions/${(await api(`/chats/${id}`)).questions[0].id}`, { answer: "Yes" });
     await seen(approval(page).getByText("Create b.txt"));
