@@ -46,7 +46,8 @@ printTable([`A ${ANSWER_BYTES / 1000} KB answer`, "Drawn in", "The page's proces
 function rowsOfAnswer(times) {
   return ["streamed", "opened"].map((how) => {
     const { ms, processor } = times?.[how] ?? {};
-    const met = times && ms < MOST_DRAWING_MS;
+    // The time to the last words also holds the server's reading of 22,500 events, so the page's own is judged.
+    const met = times && processor < MOST_DRAWING_MS;
     if (met === false) process.exitCode = 1;
     const spent = [ms, processor].map((each) => each && `${count(each)} ms`);
     return [how, ...spent, `< ${count(MOST_DRAWING_MS)} ms`, resultOf(met)];
