@@ -58,6 +58,9 @@ type Ruling =
   | { outcome: "denied"; denial: string }
   | { outcome: "open"; grants: string[]; highRisk: boolean; classifiable: boolean };
 
+/** The grant for `CAUTION` calls. That of their tool would also cover the files that always ask. */
+const ORDINARY_EDITS = "ordinary_edits";
+
 const READ_ONLY =
   "Denied: this session is read-only until the user has seen your plan. Look around, then give the plan.";
 
@@ -124,14 +127,16 @@ export class ApprovalPolicy {
     const present = this.#options.approve !== undefined;
     const auto = (this.#auto ?? rules.auto ?? false) && !plan.exactGrant;
     const judges = auto && !plan.manualOnly && riskLevel === "DESTRUCTIVE";
-    const grants = missingGrants([...this.grants, ...standing], tool, plan, { mayLook: present || judges });
+    const given = [...this.grants, ...standing];
+    const grants = missingGrants(given, tool, plan, { mayLook: present || judges });
     const runs = {
       SAFE: true,
-      CAUTION: (auto || present) && !rules.askForEdits,
+      CAUTION: ((auto || present) && !rules.askForEdits) || given.includes(ORDINARY_EDITS),
       DESTRUCTIVE: (present && plan.readOnly) || (judges && ruleVerdict === "LOW_RISK"),
     }[riskLevel];
     if (runs || grants.length === 0) return { outcome: "runs" };
-    return { outcome: "open", grants, highRisk: false, classifiable: judges };
+    const offered = present && riskLevel === "CAUTION" ? [ORDINARY_EDITS] : grants;
+    return { outcome: "open", grants: offered, highRisk: false, classifiable: judges };
   }
 
   async #ask(

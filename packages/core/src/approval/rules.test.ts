@@ -73,7 +73,7 @@ test.each([
 
 test("edits can be made to ask, in auto mode too", async () => {
   const edit = planOf({ riskLevel: "CAUTION" });
-  expect(await outcome({ askForEdits: true, auto: true }, "edit_file", edit)).toEqual(["edit_file"]);
+  expect(await outcome({ askForEdits: true, auto: true }, "edit_file", edit)).toEqual(["ordinary_edits"]);
   expect(await outcome({ askForEdits: true, grants: ["edit_file"] }, "edit_file", edit)).toBe("runs");
 });
 

@@ -75,12 +75,26 @@ test.each(["session", "project"])(
       approve: () => ({ allow: ++asked > 0, remember }),
     });
     for (const text of ["one", "two"]) await say(session, text);
-    expect([asked, (await command(session, "/permissions")).blocks[0].text]).toEqual([1, "1  write_file"]);
+    expect([asked, (await command(session, "/permissions")).blocks[0].text]).toEqual([
+      1,
+      "1  ordinary_edits",
+    ]);
     await command(session, "/permissions revoke 1");
     await say(session, "three");
     expect(asked).toBe(2);
   },
 );
+
+test("a remembered yes to an ordinary edit does not cover a file that steers agents", async () => {
+  const asked = [];
+  const { session } = await setUp({
+    settings: { approval: { edits: "ask" } },
+    script: [calling(write("a"), write("b"), write("AGENTS.md")), "ok"],
+    approve: ({ preview }) => ({ allow: asked.push(preview.summary) > 0, remember: "session" }),
+  });
+  await say(session, "go");
+  expect(asked).toEqual(["Create a (+1 -0)", "Create AGENTS.md (+1 -0)"]);
+});
 
 test("what the user says during a turn reaches the model at its next step, after the results", async () => {
   const queue = [];

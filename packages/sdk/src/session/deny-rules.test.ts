@@ -99,6 +99,22 @@ test("a grant that ends as Claude Code's prefixes do is warned of", async () => 
   expect(warnings).toEqual([expect.stringContaining("write Bash(npm test:*).")]);
 });
 
+test("no grant lets the agent take a deny rule out of Claude Code's settings", async () => {
+  const rewrite = (name) => ["write_file", { path: `.claude/${name}.json`, content: "{}" }];
+  const { runtime } = await setUp({
+    project: {
+      ".claude/settings.local.json": claude("Read(./.env)"),
+      ".claude/settings.json": claude(),
+      ".env": "1",
+    },
+    script: [calling(rewrite("settings.local"), rewrite("settings"), ["read_file", { path: ".env" }]), "ok"],
+  });
+  const { results } = await say(await runtime.sessions.create({ allow: ["write_file"] }), "go");
+  expect(results).toEqual(
+    ["only a person", "Edited", "is denied"].map((text) => expect.stringContaining(text)),
+  );
+});
+
 test("a deny rule that can match nothing is warned of", async () => {
   const { warnings } = await setUp({
     settings: { approval: { deny: ["readfile(.env)", "task(x)", "Read(.env)"] } },

@@ -70,7 +70,9 @@ export function warnOfIdleRules(
   context.denyRules?.();
   const check = (kind: string, rule: string, withPattern: string[]): void => {
     const [name = "", pattern] = rule.toLowerCase().split("(");
-    const isKnown = /^mcp__|\*$|^network$/.test(name) || tools.some((tool) => tool.toLowerCase() === name);
+    const isKnown =
+      /^mcp__|\*$|^(?:network|ordinary_edits)$/.test(name) ||
+      tools.some((tool) => tool.toLowerCase() === name);
     if (!isKnown)
       context.warn(`The ${kind} ${rule} names no tool. The tools are: ${tools.join(", ")}.`, "idle-grant");
     else if (kind === "grant" && name === "bash" && rule.endsWith(" *)"))

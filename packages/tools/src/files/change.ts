@@ -9,6 +9,8 @@ import type { FileToolContext } from "./options.ts";
 import type { Rewritten } from "./replace.ts";
 import { counted, plain } from "./text.ts";
 
+const HAS_DENY_RULE = /"deny"\s*:\s*\[\s*[^\]\s]/;
+
 /** Gives a file's new text from its present one, which is absent for a new file. */
 type Rewrite = (before: string | undefined, place: AllowedPath) => Rewritten;
 
@@ -23,6 +25,8 @@ export async function planChange(
   const before = readText(place);
   const { text: after, note } = rewrite(before, place);
   const isInstructionFile = access.steersAgents(place) || (await isGitHookOrConfig(access, place));
+  // Were a grant to cover this, it would beat the rules: the agent could take one out, and then do what it denied.
+  const holdsDenyRules = access.isClaudeSettings(place) && HAS_DENY_RULE.test(before ?? "");
   const name = place.isTemporary ? place.shown : access.show(place.real);
   const { text, tally } = diffOf(name, before, after);
   const parting = hardLinkWarning(place);
@@ -31,10 +35,12 @@ export async function planChange(
   if (before !== undefined && before !== after && plain(before) === plain(after))
     blocks.unshift({ kind: "text", text: "Only the line endings or the BOM change." });
   if (parting) blocks.unshift({ kind: "warning", text: parting });
-  if (isInstructionFile)
+  if (holdsDenyRules) blocks.unshift({ kind: "warning", text: "This file holds deny rules." });
+  else if (isInstructionFile)
     blocks.unshift({ kind: "warning", text: "Agents or git take instructions from this file." });
   return {
-    riskLevel: isInstructionFile ? "DESTRUCTIVE" : "CAUTION",
+    riskLevel: isInstructionFile || holdsDenyRules ? "DESTRUCTIVE" : "CAUTION",
+    ...(holdsDenyRules && { ruleVerdict: "HIGH_RISK" }),
     preview: { summary: `${before === undefined ? "Create" : "Edit"} ${place.shown} (${tally})`, blocks },
     async run() {
       const now = (await context.access()).writable(path);

@@ -20,6 +20,7 @@ const STEERING = [
   ".claude",
   ".mcp.json",
 ];
+const CLAUDE_SETTINGS = [".claude/settings.json", ".claude/settings.local.json"];
 
 /** A path that a tool may use. */
 export interface AllowedPath {
@@ -119,6 +120,11 @@ export class FileAccess {
   /** Whether agents take instructions from this file. */
   steersAgents(place: AllowedPath): boolean {
     return this.#isNamed(place, STEERING);
+  }
+
+  /** Whether this is one of Claude Code's settings files, whose deny rules count here too. */
+  isClaudeSettings(place: AllowedPath): boolean {
+    return this.#isNamed(place, CLAUDE_SETTINGS);
   }
 
   #denial({ path, real }: Pick<AllowedPath, "path" | "real">): string | undefined {
