@@ -21,7 +21,7 @@ export interface AgentOptions {
   prepare(): Setup | Promise<Setup>;
   /** By default nobody is present and nothing is granted. */
   policy?: Pick<ApprovalPolicy, "denial">;
-  /** A call that the user asked for. It runs first, and the model finds it as its own. */
+  /** A call that is made for the model. It runs first, and the model finds it as its own. */
   firstCall?: { tool: Tool; input: unknown };
   /** Model requests in one turn; 100 by default. */
   maxSteps?: number;

@@ -8,6 +8,7 @@ import { fieldsOf, isFields, parseJson } from "../json.ts";
 import type { ModelOptions } from "../options.ts";
 import { effortFor, temperatureFor } from "../request/adapter.ts";
 import { dataUrl, withImagesAfterResults } from "../request/images.ts";
+import { withoutCalls } from "../request/without-calls.ts";
 import { withCacheMarks } from "./cache.ts";
 import type { ChatQuirk } from "./quirks.ts";
 
@@ -25,9 +26,11 @@ export function chatBody(
 ): ChatCompletionCreateParamsStreaming {
   const { id, model } = options;
   const { system, messages, tools, maxOutputTokens, replySchema } = request;
-  const turns = withAlternatingRoles(withImagesAfterResults(messages), quirks).map((message) =>
-    chatMessage(message, id, quirks),
-  );
+  const history = withImagesAfterResults(messages);
+  const turns = withAlternatingRoles(
+    quirks.has("rejects-tools") ? withoutCalls(history) : history,
+    quirks,
+  ).map((message) => chatMessage(message, id, quirks));
   const body: ChatCompletionCreateParamsStreaming = {
     model,
     messages: [{ role: "system", content: system }, ...turns],

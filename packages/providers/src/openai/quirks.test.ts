@@ -109,6 +109,15 @@ it("goes on without tools for a model that refuses them, and says so once", asyn
   expect((await ask(model, { tools })).events).toMatchObject([{ text: "Ok" }]);
 });
 
+it("gives earlier results as text to a model that refuses tools", async () => {
+  const server = await serve(objecting((raw) => raw.includes('"tools"'), "small does not support tools"));
+  const tools = [{ name: "read", description: "Reads.", parameters: {} }];
+  await ask(server.openai(), { tools, messages: INTERRUPTED });
+  expect(JSON.parse(server.requests[1].raw).messages.slice(1)).toEqual([
+    { role: "user", content: expect.stringMatching(/^Read it.*tool read.*\ntext\n\nNever mind$/s) },
+  ]);
+});
+
 it("keeps the limit for a server that rejects max_completion_tokens", async () => {
   const server = await serve(
     objecting((raw) => raw.includes("max_completion"), "Unknown: max_completion_tokens"),

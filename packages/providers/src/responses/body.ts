@@ -5,6 +5,7 @@ import { type Fields, fieldsOf, isFields, listOf, parseJson, textOf } from "../j
 import type { ModelOptions } from "../options.ts";
 import { effortFor, type Replays, temperatureFor } from "../request/adapter.ts";
 import { dataUrl, withImagesAfterResults } from "../request/images.ts";
+import { withoutCalls } from "../request/without-calls.ts";
 import type { ResponsesQuirk } from "./quirks.ts";
 
 export type ResponsesBody = Omit<ResponseCreateParamsStreaming, "input"> & { input: Fields[] };
@@ -22,10 +23,13 @@ export function responsesBody(
 ): ResponsesBody {
   const { system, messages, tools, maxOutputTokens, replySchema } = request;
   const effort = effortFor(options, request);
+  const history = withImagesAfterResults(messages);
   const body: ResponsesBody = {
     model: options.model,
     instructions: system,
-    input: withImagesAfterResults(messages).flatMap((message) => itemsOf(message, replays)),
+    input: (quirks.has("rejects-tools") ? withoutCalls(history) : history).flatMap((message) =>
+      itemsOf(message, replays),
+    ),
     stream: true,
     store: false,
   };

@@ -21,7 +21,9 @@ test("the choice is loaded, shown and counted as the model's, and its request's 
   const { events } = await say(session, "sign my lease");
   expect(events).toMatchObject([
     { type: "reply", text: "", usage: { inputTokens: expect.any(Number), outputTokens: 4 } },
+    { type: "tool-start", name: "skill" },
     { type: "skill", id: "pdf", by: "model", page: 1 },
+    { type: "tool-end", name: "skill" },
     { type: "text", text: "Done." },
     { type: "reply" },
     { type: "end", reason: "done", answer: "Done." },
@@ -29,9 +31,14 @@ test("the choice is loaded, shown and counted as the model's, and its request's 
   const [router, agent] = model.requests;
   expect(router.tools).toEqual([]);
   expect(choicesOf(router)).toEqual(["pdf", "zebra", "none"]);
-  expect(messageText(agent.messages[0])).toMatch(/Body of pdf\..*sign my lease$/s);
-  expect(stepsOf(session.transcript).slice(0, 2)).toEqual([
+  expect(agent.messages).toMatchObject([
+    { role: "user", content: "sign my lease" },
+    { role: "assistant", toolCalls: [{ name: "skill", arguments: '{"name":"pdf"}' }] },
+    { role: "tool", content: expect.stringContaining("Body of pdf.") },
+  ]);
+  expect(stepsOf(session.transcript).slice(0, 3)).toMatchObject([
     { kind: "user", text: "sign my lease" },
+    { kind: "call", name: "skill" },
     { kind: "skill", id: "pdf" },
   ]);
   expect(JSON.stringify(await runtime.care.stats("pdf"))).toContain('"byModel":1');
@@ -60,15 +67,14 @@ test.each(["hello", "/pdf hello"])("the window's warning comes before anything e
 });
 
 test.each([
-  [true, "sign my lease", [choose("pdf")], "Body of pdf."],
-  [true, "/pdf sign my lease", [], "Body of pdf."],
-  [false, "/pdf sign my lease", [], "already in this conversation"],
+  [true, "Body of pdf."],
+  [false, "already in this conversation"],
 ])(
-  "with the router %s, after %j, a call for the attached skill is no second load",
-  async (router, text, first, result) => {
+  "with the router %s, a call for the skill that the user named is no second load",
+  async (router, result) => {
     const again = calling(["skill", { name: "pdf" }]);
-    const { session } = await routed({ skills: { router }, script: [...first, again, again, "ok"] });
-    const { results, loads } = await say(session, text);
+    const { session } = await routed({ skills: { router }, script: [again, again, "ok"] });
+    const { results, loads } = await say(session, "/pdf sign my lease");
     expect(results).toEqual([
       expect.stringContaining(result),
       expect.stringContaining("already in this conversation"),
@@ -76,6 +82,15 @@ test.each([
     expect(loads).toHaveLength(1);
   },
 );
+
+test("a choice is attached to a message that comes during a turn", async () => {
+  const script = [choose("none"), calling(["glob", { pattern: "*" }]), choose("pdf"), "ok"];
+  const { session, model } = await routed({ script });
+  const queued = [{ text: "sign my lease" }];
+  const { loads } = await say(session, "hello", { steer: () => queued.splice(0) });
+  expect(loads).toMatchObject([{ id: "pdf", by: "model" }]);
+  expect(messageText(model.requests[3].messages.at(-1))).toMatch(/Body of pdf\..*sign my lease$/s);
+});
 
 test("asks nothing when it is off, when there are no skills, or when the user names one", async () => {
   for (const [options, text] of [
@@ -169,7 +184,9 @@ test("a verification's runs are routed, each among the skills of its own arm", a
   const { verifier } = await setUpVerifier({
     settings: { skills: { router: true, bundled: false }, verify: { repeats: 1 } },
     script: ({ replySchema, messages }) =>
-      replySchema ? choose("notes") : (/Say (\w+)\./.exec(messageText(messages[0]))?.[1] ?? "No idea."),
+      replySchema
+        ? choose("notes")
+        : (/Say (\w+)\./.exec(messages.map(messageText).join())?.[1] ?? "No idea."),
   });
   expect(await verifier.verify("notes")).toMatchObject({
     baseline: { passRate: 0 },

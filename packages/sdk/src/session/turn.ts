@@ -42,7 +42,7 @@ export async function* runTurn(
   });
   for (const warning of warnings) void parts.emit(warning);
   await setups.refresh(conversation.transcript);
-  const firstCall = await addMessage(parts, { ...turn, text }, turn, { mayFork: true });
+  const firstCall = await addMessage(parts, { ...turn, text }, turn, { opensTurn: true });
   await turn.onSaved();
   setups.toolbox.changes.beginTurn();
 
@@ -77,7 +77,7 @@ function incidentOf(event: AgentEvent, partial: string): Incident | undefined {
 async function catchUp(parts: SessionParts, turn: Turn): Promise<void> {
   await parts.setups.refresh(parts.conversation.transcript);
   for (const message of turn.signal.aborted ? [] : (turn.steer?.() ?? []))
-    await addMessage(parts, message, turn, { mayFork: false }).catch((error) =>
+    await addMessage(parts, message, turn, { opensTurn: false }).catch((error) =>
       parts.emit({
         type: "warning",
         code: "unsent-message",
@@ -90,15 +90,16 @@ async function addMessage(
   { context, conversation, policy, model, setups, notes, emit }: SessionParts,
   { text, files = [], images: given = [] }: { text: string } & Attached,
   { signal, onProgress }: Turn,
-  { mayFork }: { mayFork: boolean },
+  { opensTurn }: { opensTurn: boolean },
 ): Promise<FirstCall | undefined> {
   const { messages, transcript } = conversation;
   const { workspace, wants } = setups.toolbox;
   const { content, skills, firstCall } = await userMessage(text, {
     model,
-    reader: { ...setups.reader(), ...(!mayFork && { fork: undefined }) },
+    reader: { ...setups.reader(), ...(!opensTurn && { fork: undefined }) },
     messages,
     wants,
+    opensTurn,
     signal,
     onProgress,
     onWarning: (message) => void emit({ type: "warning", message }),

@@ -13,6 +13,7 @@ import {
   type SkillPage,
 } from "../disclosure/load.ts";
 import { matchesFor } from "../disclosure/offer.ts";
+import { skillTool } from "../disclosure/skill-tool.ts";
 import { parseSlash } from "../disclosure/slash.ts";
 import type { Router } from "../routing/router.ts";
 import type { SessionContext } from "./context.ts";
@@ -24,6 +25,8 @@ interface Turn extends Omit<Router, "skills" | "search">, Pick<Indexing, "onProg
   messages: readonly Message[];
   /** Whether the host has this built-in tool offered. */
   wants(tool: string): boolean;
+  /** Whether the message opens its turn. One that comes during a turn can have no first call. */
+  opensTurn: boolean;
 }
 
 /** A call that a turn opens with. */
@@ -32,7 +35,7 @@ export interface FirstCall {
   input: unknown;
 }
 
-/** The skills of a message: attached to it, or followed by a sub-agent in a first call. */
+/** The skills of a message: attached to it, or loaded by a first call. */
 interface Loaded {
   skills: Attachment[];
   firstCall?: FirstCall;
@@ -56,23 +59,24 @@ export async function userMessage(text: string, turn: Turn): Promise<{ content: 
 
 async function loadNamed(skill: Skill, task: string, { reader, messages }: Turn): Promise<Loaded> {
   const page = readPage(reader, skill, { arguments: task });
-  const firstCall = forkCall(reader, page, "user");
-  if (firstCall) return { skills: [], firstCall };
+  if (isForked(reader, skill)) return { skills: [], firstCall: forkCall(reader, page, "user") };
   await noteLoad(reader, page, "user");
   if (isInContext(page, messages)) return { skills: [] };
   return { skills: [{ text: page.text, retained: page.retained }, { text: ATTACHED_BY_USER }] };
 }
 
 // Not the `skill` tool itself, which takes no arguments and refuses a skill that only the user may load.
-function forkCall(reader: Reader, page: SkillPage, by: SkillEvent["by"]): FirstCall | undefined {
-  if (!isForked(reader, page.skill)) return undefined;
+function forkCall(reader: Reader, page: SkillPage, by: SkillEvent["by"]): FirstCall {
   const plan: Tool["plan"] = async (_input, call) => forkPlan(reader, page, by, call);
   return { tool: { name: "skill", description: "", parameters: {}, plan }, input: { name: page.skill.id } };
 }
 
-/** Loads the router's choice as the `skill` tool would: as the model's own, and only if it is not in the context yet. */
+/**
+ * Loads the router's choice as the model's own, if it is not in the context yet. It comes as a call of `skill` where it
+ * can: a small model answers from a call's result, but goes to its tools for what is attached to the message.
+ */
 async function loadRouted(text: string, turn: Turn): Promise<Loaded | undefined> {
-  const { reader, messages, signal, onProgress } = turn;
+  const { reader, messages, wants, opensTurn, signal, onProgress } = turn;
   if (!reader.context.settings.skills.router) return undefined;
   const { chooseSkill } = await import("../routing/router.ts");
   const skill = await chooseSkill(text, {
@@ -84,8 +88,10 @@ async function loadRouted(text: string, turn: Turn): Promise<Loaded | undefined>
   try {
     const earlier = retainedIn(messages).get(keyOf(skill.id));
     const page = readPage(reader, skill, { arguments: earlier?.retained.input });
-    const firstCall = forkCall(reader, page, "model");
-    if (firstCall || isInContext(page, messages)) return { skills: [], firstCall };
+    if (isForked(reader, skill)) return { skills: [], firstCall: forkCall(reader, page, "model") };
+    if (isInContext(page, messages)) return { skills: [] };
+    if (opensTurn && wants("skill"))
+      return { skills: [], firstCall: { tool: skillTool(reader), input: { name: skill.id } } };
     await noteLoad(reader, page, "model");
     return { skills: [{ text: page.text, retained: page.retained }, { text: ATTACHED_BY_ROUTER }] };
   } catch (error) {
