@@ -43,6 +43,8 @@ export interface RunRecord extends RunResult {
   answer: string;
   files: (Output & { path: string })[];
   transcript: Message[];
+  /** What the grader was told to expect, beyond the assertions. */
+  expected?: string;
 }
 
 /** The agent of one run, as its host made it. */
@@ -79,4 +81,10 @@ export interface Harness {
   baselineHasSkill?: boolean;
   /** Where runs get their folders; the system's temporary folder by default. */
   folder?: string;
+}
+
+/** A run without what there is to look into. */
+export function withoutEvidence(record: RunRecord): RunResult {
+  const { answer: _answer, files: _files, transcript: _transcript, expected: _expected, ...result } = record;
+  return result;
 }

@@ -16,7 +16,9 @@ export {
 export type {
   Arm,
   ArmReport,
+  CaseForm,
   CaseReport,
+  CriterionForm,
   CriterionReport,
   Grade,
   Recommendation,
@@ -46,6 +48,9 @@ export type { Diagnostic, Finding } from "@metier/skills";
 export type {
   Against,
   AgentChoice,
+  CaseEdit,
+  CaseFile,
+  CasesPlan,
   DraftOptions,
   EvalDraft,
   Improvement,
@@ -57,6 +62,7 @@ export type {
   Shard,
   Trial,
   Triggers,
+  Unfinished,
   Verdict,
   Verifier,
   VerifyFailure,

@@ -9,6 +9,9 @@ export type { AgentChoice, AgentRun, AgentRunner, RunningAgent, RunPermissions }
 export { inShard, type Shard } from "./shard.ts";
 export type {
   Against,
+  CaseEdit,
+  CaseFile,
+  CasesPlan,
   DraftOptions,
   EvalDraft,
   Measurement,
@@ -17,6 +20,7 @@ export type {
   Trial,
   Triggers,
   TriggersOptions,
+  Unfinished,
   Verdict,
   VerifyFailure,
   VerifyOptions,

@@ -1,5 +1,6 @@
 import type { Preview } from "@metier/core";
-import type { EvalCase, Recommendation, Report, RunResult, TriggerReport } from "@metier/evals";
+import type { CaseForm, EvalCase, Recommendation, Report, RunResult, TriggerReport } from "@metier/evals";
+import type { ChangePlan } from "@metier/library";
 import type { VerdictMark } from "@metier/skills";
 import type { AgentChoice } from "./runner.ts";
 import type { Shard } from "./shard.ts";
@@ -64,7 +65,7 @@ export interface Verdict extends Report {
   draftedIn?: string;
   /** Of a `recorded` one: how many cases of its own were graded in both arms, and how many of those a model wrote. */
   recordedCases?: { count: number; modelWritten: number };
-  /** The evidence file that this call wrote it to, or read it from. */
+  /** The evidence file that this call wrote it to, or found it in. */
   recordedIn?: string;
   /** It was measured on too few cases of its own for any gain to be significant. */
   tooFewCases?: true;
@@ -111,6 +112,21 @@ export type VerifyProgress =
     }
   | { type: "run"; id: string; run: RunResult; done: number; total: number; tokens: number }
   | { type: "end"; id: string; result: Verdict | VerifyFailure };
+
+/** A verification that has runs and no verdict. It was stopped, or is going on elsewhere. */
+export interface Unfinished
+  extends Pick<
+    Extract<VerifyProgress, { type: "start" }>,
+    "verdictId" | "agent" | "model" | "cases" | "repeats" | "total"
+  > {
+  startedAt: string;
+  runs: RunResult[];
+  /** With these, `verify` goes on from its runs. */
+  options: Pick<
+    VerifyOptions,
+    "agent" | "model" | "repeats" | "graderModel" | "base" | "force" | "network" | "unsandboxed"
+  >;
+}
 
 /** How to measure skills against their absence. */
 export interface MeasureOptions extends Omit<VerifyOptions, "base" | "recorded"> {
@@ -169,12 +185,39 @@ export interface DraftOptions extends AgentChoice, Pick<VerifyOptions, "unsandbo
   from?: string;
 }
 
+/** A skill's own cases, as forms. */
+export interface CaseFile {
+  /** The eval file, which need not exist yet. */
+  file: string;
+  digest: string;
+  cases: CaseForm[];
+  /** Why they cannot be changed, if they cannot. */
+  readOnly?: string;
+}
+
+/** All the cases that a skill is to have. One that is left out is removed. */
+export interface CaseEdit {
+  cases: readonly CaseForm[];
+  /** The `digest` of the file that the forms were read from. */
+  basedOn: string;
+  /** The digests whose blocks a person accepts. */
+  accept?: readonly string[];
+}
+
+/** A change to an eval file. A card's is outside the card, so the gate and history have no part in it. */
+export interface CasesPlan extends Partial<Pick<ChangePlan, "skills" | "blocked" | "unchanged">> {
+  preview: Preview;
+  apply(): Promise<void>;
+}
+
 /** Cases that the model proposes. Everything but `apply` is plain JSON. */
 export interface EvalDraft {
   id: string;
   /** The eval file. */
   file: string;
   cases: Pick<EvalCase, "id" | "prompt" | "assertions" | "checks">[];
+  /** The same cases as new forms, for `planCases` once a person has edited them. */
+  forms: CaseForm[];
   /** Proposals that were not usable. */
   dropped: number;
   preview: Preview;

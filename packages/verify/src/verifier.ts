@@ -4,11 +4,15 @@ import type { Skill, VerdictMark } from "@metier/skills";
 import { memoryVerdicts } from "@metier/store";
 import { measureAgainstAbsence } from "./audit/measure.ts";
 import { draftEvals } from "./cases/draft.ts";
+import { caseFileOf, planCases } from "./cases/edit.ts";
 import { ownSuite } from "./cases/files.ts";
 import type { VerifierOptions, VerifyContext } from "./context.ts";
 import type { Improvement, ImproveOptions } from "./improvement.ts";
 import type { AgentChoice } from "./runner.ts";
 import type {
+  CaseEdit,
+  CaseFile,
+  CasesPlan,
   DraftOptions,
   EvalDraft,
   Measurement,
@@ -17,13 +21,15 @@ import type {
   Trial,
   Triggers,
   TriggersOptions,
+  Unfinished,
   Verdict,
   VerifyFailure,
   VerifyOptions,
 } from "./types.ts";
-import { findVerdict, latestVerdicts, verdictsOf } from "./verdicts/marks.ts";
+import { findVerdict, latestVerdicts, recordVerdict, verdictsOf } from "./verdicts/marks.ts";
 import { readTranscripts } from "./verdicts/read.ts";
 import type { VerdictStorage, Verdicts } from "./verdicts/storage.ts";
+import { unfinishedOf } from "./verdicts/unfinished.ts";
 import { across } from "./verification/across.ts";
 import { startJob } from "./verification/job.ts";
 import { targetOf, trialsOf } from "./verification/targets.ts";
@@ -32,7 +38,7 @@ import { failureOf, verifyAll, verifyWithProgress } from "./verification/verify-
 
 /** Measures whether skills help. It recommends, and changes no skill. */
 export interface Verifier {
-  /** Rejects with `broken-evals`, `too-many-errors`, `token-ceiling` or `interrupted` when there is no verdict. */
+  /** Rejects with `broken-evals`, `too-many-errors`, `token-ceiling`, `withdrawn` or `interrupted` when there is no verdict. */
   verify(id: string, options?: VerifyOptions): Promise<Verdict>;
   /** Every trial or, with `base`, every skill changed since that ref. One failure does not stop the rest. */
   verifyAll(options?: VerifyOptions): Promise<{ results: (Verdict | VerifyFailure)[] }>;
@@ -61,6 +67,14 @@ export interface Verifier {
   inbox(): Promise<Trial[]>;
   /** How many cases of its own any skill has, or what is wrong with its eval file. */
   cases(id: string): Promise<Pick<Trial, "cases" | "problem">>;
+  /** A skill's own cases as forms, whichever tool's shape its eval file has. */
+  caseFile(id: string): Promise<CaseFile>;
+  /** Plans to save edited forms. Whatever else the file holds stays as it is. */
+  planCases(id: string, edit: CaseEdit): Promise<CasesPlan>;
+  /** The verifications of a skill, as it is now, that have runs to go on from. */
+  unfinished(id: string): Promise<Unfinished[]>;
+  /** Adds a verdict that still holds to the skill's file in `.metier/evidence`, and resolves to that file. */
+  record(id: string, verdictId: string): Promise<string>;
   /** A skill's stored verdicts, the latest first, after a recorded one if that alone holds. */
   verdicts(id: string): Promise<VerdictMark[]>;
   /** One stored verdict in full. */
@@ -123,6 +137,10 @@ export function createVerifier(parts: VerifierOptions): Verifier {
       });
     },
     cases: async (id) => casesOf(await skillOf(id)),
+    caseFile: async (id) => caseFileOf(await skillOf(id)),
+    planCases: async (id, edit) => planCases(library, await skillOf(id), edit),
+    unfinished: async (id) => unfinishedOf(context, await skillOf(id)),
+    record: async (id, verdictId) => recordVerdict(context, await skillOf(id), verdictId),
     verdicts: async (id) => verdictsOf(context, await skillOf(id)),
     async verdict(verdictId) {
       const verdict = await findVerdict(context, verdictId);

@@ -11,7 +11,12 @@ export async function draftEvals(
   flags: DraftOptions & { json?: true; yes?: true },
 ): Promise<void> {
   printNote(`Asking the model for cases that test ${id}…`);
-  const { apply, preview, ...draft } = await runtime.verifier.draft(id, {
+  const {
+    apply,
+    preview,
+    forms: _,
+    ...draft
+  } = await runtime.verifier.draft(id, {
     ...flags,
     signal: interruption(),
   });

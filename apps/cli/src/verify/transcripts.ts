@@ -55,6 +55,7 @@ function renderRun(run: RunRecord): string[] {
         "text" in file ? `${file.path}\n${firstLines(file.text)}` : `${file.path} ${file.problem}`,
       ),
     ),
+    ...(run.expected ? [labelled("wanted", run.expected)] : []),
     ...run.grades.map(({ passed, criterion, evidence }) =>
       labelled(passed ? "holds" : "fails", `${criterion}\n${evidence}`),
     ),

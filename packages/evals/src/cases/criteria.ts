@@ -13,7 +13,8 @@ export interface Assertion {
 /** Something that a run must satisfy. */
 export type Criterion = Assertion | Check;
 
-const SENTENCE_KEYS = [
+/** The keys under which an object may have its sentence, the likeliest first. */
+export const SENTENCE_KEYS = [
   ...["text", "assertion", "check", "criterion", "criteria", "expectation", "statement", "behavior"],
   ...["description", "name"],
 ];
@@ -62,13 +63,17 @@ const check = criterion(
 /** A list of criteria, which may also be written as sentences by name: `{"tone": "Is polite"}`. */
 function criteriaList(item: z.ZodType<Criterion>): z.ZodType<Criterion[]> {
   return z.preprocess((value) => {
-    if (!isRecord(value) || hasCheckKind(value) || "type" in value || hasSentenceKey(Object.keys(value)))
-      return value;
+    if (!isByName(value)) return value;
     return Object.entries(value).map(([name, each]) => {
       if (typeof each === "string" && /\s/.test(each)) return each;
       return isRecord(each) ? { name, ...each } : `${name}: ${JSON.stringify(each)}`;
     });
   }, listOf(item));
+}
+
+/** Whether an object holds several criteria by name, and is not one itself. */
+export function isByName(value: unknown): value is Record<string, unknown> {
+  return isRecord(value) && !(hasCheckKind(value) || "type" in value || hasSentenceKey(Object.keys(value)));
 }
 
 function prefixed(prefix: string): z.ZodType<Criterion[]> {

@@ -40,10 +40,7 @@ export class EvalDocument {
   }
 
   static read(path: string): EvalDocument {
-    const stats = statSync(path);
-    if (!stats.isFile() || stats.size > MAX_BYTES)
-      throw brokenFile(path, "an eval file must be a regular file of at most 4 MiB. Put inputs in `files`.");
-    return new EvalDocument(path, readFileSync(path));
+    return new EvalDocument(path, readEvalFile(path));
   }
 
   /** Checks the value of the field `key` of the item at `at`. `label` names the item in the error. */
@@ -76,6 +73,14 @@ export class EvalDocument {
       this.#refuseRepeatedKeys(child);
     }
   }
+}
+
+/** An eval file's bytes. Throws `broken-evals` if it is too large, or no regular file. */
+export function readEvalFile(path: string): Buffer {
+  const stats = statSync(path);
+  if (!stats.isFile() || stats.size > MAX_BYTES)
+    throw brokenFile(path, "an eval file must be a regular file of at most 4 MiB. Put inputs in `files`.");
+  return readFileSync(path);
 }
 
 /** One spelling for `expected_output`, `expectedOutput` and `Expected Output`. */

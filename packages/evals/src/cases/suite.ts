@@ -84,7 +84,7 @@ function stemOf({ path }: EvalDocument): string {
 }
 
 /** Each case's own id, else its key or number. Where lists count apart, an id starts with its list's number. */
-function idsOf(items: readonly Located[], document: EvalDocument): string[] {
+export function idsOf(items: readonly Located[], document: EvalDocument): string[] {
   const own = items.map(({ value, at }, index) => {
     const given = isRecord(value) && (value.id ?? value.eval_id ?? value.name);
     const key = at.at(-1);

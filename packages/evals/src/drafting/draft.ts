@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { clipMiddle, complete, MetierError, type Model } from "@metier/core";
-import { applyEdits, modify } from "jsonc-parser";
 import type { Check, EvalCase } from "../cases/case.ts";
-import { EvalDocument, type Location } from "../cases/document.ts";
+import { EvalDocument } from "../cases/document.ts";
 import { isRecord } from "../cases/fields.ts";
-import { findCases, usualListsIn } from "../cases/lists.ts";
 import { parseSuite } from "../cases/suite.ts";
+import { appendCase, emptyEvalFile, nextId } from "../forms/eval-file.ts";
+import { JsonText } from "../forms/json-text.ts";
 import { jsonInReply } from "../grading/reply.ts";
 import { draftPrompt } from "./draft.prompt.ts";
 
@@ -30,10 +30,7 @@ export async function draftCases(
   const casesIn = (text: string): EvalCase[] => parseSuite(Buffer.from(text), path, { root }).cases;
   const document = existsSync(path)
     ? EvalDocument.read(path)
-    : new EvalDocument(
-        path,
-        Buffer.from(`${JSON.stringify({ skill_name: skill.name, evals: [] }, null, 2)}\n`),
-      );
+    : new EvalDocument(path, Buffer.from(emptyEvalFile(skill.name)));
   const { cases: earlier, skipped = [] } = parseSuite(Buffer.from(document.text), path, { root });
   const room = Math.min(MAX_SKILL_CHARACTERS, (model.contextWindow ?? Infinity) * 1.5);
   const content = JSON.stringify(
@@ -51,10 +48,9 @@ export async function draftCases(
     .flat()
     .slice(0, count * 2);
 
-  const ids = [...earlier, ...skipped].map(({ id }) => Math.floor(Number(id)) || 0);
-  const firstId = Math.max(ids.length, ...ids) + 1;
+  const firstId = nextId([...earlier, ...skipped].map(({ id }) => id));
   const cases: EvalCase[] = [];
-  let { text, parent, isList } = listToExtend(document);
+  const json = new JsonText(document.text);
   for (const proposal of proposals.filter(isRecord)) {
     const read = usable(() => casesIn(JSON.stringify([proposal]))[0]);
     if (!read) continue;
@@ -70,26 +66,14 @@ export async function draftCases(
     const added = usable(() => casesIn(JSON.stringify([item]))[0]);
     if (!added || [...earlier, ...cases].some((other) => other.prompt === added.prompt)) continue;
     cases.push(added);
-    const place = [...parent, isList ? -1 : `case-${item.id}`];
-    text = applyEdits(
-      text,
-      modify(text, place, item, { formattingOptions: { insertSpaces: true, tabSize: 2 } }),
-    );
+    appendCase(json, path, item.id, item);
   }
   if (cases.length === 0)
     throw new MetierError(
       "no-draft",
       `${model.id} proposed no usable case. Try again, or choose a stronger model.`,
     );
-  return { text, cases, dropped: proposals.length - cases.length };
-}
-
-/** Where new cases go: after the last one. A file that is a single case becomes a list. */
-function listToExtend(document: EvalDocument): { text: string; parent: Location; isList: boolean } {
-  const { text, value } = document;
-  const last = findCases(document).items.at(-1)?.at ?? [...(usualListsIn(value)[0]?.at ?? []), 0];
-  if (last.length === 0) return { text: `[\n${text.trimEnd()}\n]\n`, parent: [], isList: true };
-  return { text, parent: last.slice(0, -1), isList: typeof last.at(-1) === "number" };
+  return { text: json.text, cases, dropped: proposals.length - cases.length };
 }
 
 function asWritten(check: Check): object {

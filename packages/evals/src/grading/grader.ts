@@ -33,10 +33,10 @@ export async function gradeAssertions(
   work: Work,
   signal: AbortSignal,
 ): Promise<Grade[]> {
-  const { prompt, expectedOutput, assertions, requiredAssertions = [] } = evalCase;
+  const { prompt, assertions, requiredAssertions = [] } = evalCase;
   const material = {
     task: prompt,
-    expected: expectedOutput && !assertions.includes(expectedOutput) ? expectedOutput : undefined,
+    expected: backgroundOf(evalCase),
     // Twice as many characters as the window has tokens is about half of it.
     ...clipToFit(work, Math.min(MAX_CHARACTERS, (grader.contextWindow ?? Infinity) * 2)),
     assertions: Object.fromEntries(assertions.map((text, index) => [index + 1, text])),
@@ -56,6 +56,19 @@ export async function gradeAssertions(
   throw new MetierError("grader-failed", `${grader.id} gave no readable grades. Choose a stronger grader.`);
 }
 
+/** A case's expected output, unless that is what is graded. */
+export function backgroundOf({
+  expectedOutput,
+  assertions,
+}: Pick<EvalCase, "expectedOutput" | "assertions">): string | undefined {
+  return expectedOutput && !assertions.includes(expectedOutput) ? expectedOutput : undefined;
+}
+
+/** The most of any one of these files that a grader is shown. */
+export function mostShown(files: Work["files"]): number {
+  return shareOf(files.map(lengthOf), MAX_CHARACTERS);
+}
+
 function gradesIn(reply: string, assertions: readonly string[]): Grade[] | undefined {
   const entries = replySchema.safeParse(jsonInReply(reply, "grades")).data;
   if (entries?.length !== assertions.length) return undefined;
@@ -67,19 +80,25 @@ function gradesIn(reply: string, assertions: readonly string[]): Grade[] | undef
   return grades.length === assertions.length ? grades : undefined;
 }
 
-/** Shares the room among the texts, so that short ones stay whole and long ones lose their middle. */
-function clipToFit({ answer, toolCalls = [], files }: Work, room: number): Work {
-  const lengths = [
-    answer.length,
-    ...toolCalls.map(({ input }) => input.length),
-    ...files.map((file) => ("text" in file ? file.text.length : 0)),
-  ];
+function lengthOf(file: Output): number {
+  return "text" in file ? file.text.length : 0;
+}
+
+/** The longest that a text may be, if the short ones stay whole and the long ones share the rest of the room. */
+function shareOf(lengths: number[], room: number): number {
   let [left, share] = [room, room];
   for (const [index, length] of lengths.sort((a, b) => a - b).entries()) {
     share = Math.floor(left / (lengths.length - index));
     if (length > share) break;
     left -= length;
   }
+  return share;
+}
+
+/** Cuts the middle out of the texts that are longer than their share. */
+function clipToFit({ answer, toolCalls = [], files }: Work, room: number): Work {
+  const lengths = [answer.length, ...toolCalls.map(({ input }) => input.length), ...files.map(lengthOf)];
+  const share = shareOf(lengths, room);
   return {
     toolCalls: toolCalls.map((call) => ({ ...call, input: clipMiddle(call.input, share) })),
     answer: clipMiddle(answer, share),

@@ -2,7 +2,15 @@ import { MetierError } from "@metier/core";
 import pLimit from "p-limit";
 import type { EvalCase } from "../cases/case.ts";
 import { decideOn } from "../decision/report.ts";
-import { type Arm, type Harness, type RunId, type RunRecord, type RunResult, runKey } from "../run.ts";
+import {
+  type Arm,
+  type Harness,
+  type RunId,
+  type RunRecord,
+  type RunResult,
+  runKey,
+  withoutEvidence,
+} from "../run.ts";
 import { metered } from "./meter.ts";
 import { runCase } from "./run-case.ts";
 
@@ -68,7 +76,7 @@ export async function runExperiment(options: ExperimentOptions): Promise<Experim
     if (signal.aborted || results.has(runKey(id))) return;
     const record = await runCase(harness, evalCase, id, signal).catch(() => undefined);
     if (!record) return;
-    const { answer: _answer, files: _files, transcript: _transcript, ...result } = record;
+    const result = withoutEvidence(record);
     results.set(runKey(id), result);
     if (result.status === "error") errors++;
     if (tooManyErrors()) stop.abort();

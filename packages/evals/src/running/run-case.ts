@@ -2,7 +2,7 @@ import { clipMiddle, MetierError, messageOf, type TurnEnd, withoutReasoning } fr
 import type { EvalCase } from "../cases/case.ts";
 import { runCheck } from "../grading/checks.ts";
 import { scoreOf } from "../grading/grade.ts";
-import { gradeAssertions } from "../grading/grader.ts";
+import { backgroundOf, gradeAssertions, mostShown } from "../grading/grader.ts";
 import { readOutput, watchOutputs } from "../grading/outputs.ts";
 import { gradeSkillUse } from "../grading/skill-use.ts";
 import { callsForGrader } from "../grading/tool-calls.ts";
@@ -85,14 +85,15 @@ async function runAndGrade(
   }
 
   const files = await readOutputs(workspace, changed());
-  run.files = files.map((file) =>
-    "text" in file ? { ...file, text: clipMiddle(file.text, KEPT_CHARACTERS) } : file,
-  );
+  const isGraded = evalCase.assertions.length > 0;
+  const kept = Math.max(KEPT_CHARACTERS, isGraded ? mostShown(files) : 0);
+  run.files = files.map((file) => ("text" in file ? { ...file, text: clipMiddle(file.text, kept) } : file));
   if (run.arm === "candidate" || harness.baselineHasSkill) run.grades.push(...gradeSkillUse(evalCase, run));
   const checked = { answer: run.answer, workspace, runCommand: agent.runCommand };
   for (const check of evalCase.checks) run.grades.push(await runCheck(check, checked, signal));
 
-  if (evalCase.assertions.length > 0) {
+  if (isGraded) {
+    run.expected = backgroundOf(evalCase);
     const grader = metered(harness.grader ?? harness.model, (tokens) => {
       run.graderTokens += tokens;
     });

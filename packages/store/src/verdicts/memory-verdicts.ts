@@ -1,15 +1,17 @@
 import type { VerdictEntry, VerdictStore } from "./verdict-store.ts";
 
 /** Keeps verdicts for as long as the process lives. */
-export function memoryVerdicts<Report, Run, Detail, Improvement = unknown>(): VerdictStore<
+export function memoryVerdicts<Report, Run, Detail, Improvement = unknown, Start = unknown>(): VerdictStore<
   Report,
   Run,
   Detail,
-  Improvement
+  Improvement,
+  Start
 > {
   const verdicts = new Map<string, { entry: VerdictEntry; report: Report }>();
   const runs = new Map<string, Map<string, { run: Run; detail: Detail }>>();
   const improvements = new Map<string, Map<string, Improvement>>();
+  const starts = new Map<string, { subject: string; start: Start }>();
   return {
     put(entry, report) {
       verdicts.delete(entry.id);
@@ -26,6 +28,14 @@ export function memoryVerdicts<Report, Run, Detail, Improvement = unknown>(): Ve
     },
     runs: (id) => [...(runs.get(id)?.values() ?? [])].map(({ run }) => run),
     detail: (id, key) => runs.get(id)?.get(key)?.detail,
+    putStart(id, subject, start) {
+      starts.delete(id);
+      starts.set(id, structuredClone({ subject, start }));
+    },
+    starts: (subject) =>
+      [...starts].flatMap(([id, each]) =>
+        each.subject === subject && !verdicts.has(id) ? [each.start] : [],
+      ),
     putImprovement(id, subject, improvement) {
       improvements.set(
         subject,

@@ -12,11 +12,14 @@ const STEPS = [
 const IMPROVEMENT_STEPS = [
   "CREATE TABLE improvements (id TEXT NOT NULL UNIQUE, subject TEXT NOT NULL, record TEXT NOT NULL)",
 ];
+const START_STEPS = [
+  "CREATE TABLE verdict_starts (id TEXT NOT NULL UNIQUE, subject TEXT NOT NULL, record TEXT NOT NULL)",
+];
 
 /** Verdicts in the shared database. */
-export function sqliteVerdicts<Report, Run, Detail, Improvement = unknown>(
+export function sqliteVerdicts<Report, Run, Detail, Improvement = unknown, Start = unknown>(
   database: Database,
-): VerdictStore<Report, Run, Detail, Improvement> {
+): VerdictStore<Report, Run, Detail, Improvement, Start> {
   database.migrate("verdicts", STEPS);
   const parsed = <Value>(sql: string, ...values: string[]): Value[] =>
     database.all<{ json: string }>(sql, ...values).map(({ json }) => JSON.parse(json));
@@ -47,6 +50,24 @@ export function sqliteVerdicts<Report, Run, Detail, Improvement = unknown>(
     runs: (id) => parsed<Run>("SELECT run AS json FROM verdict_runs WHERE verdict = ?", id),
     detail: (id, key) =>
       parsed<Detail>("SELECT detail AS json FROM verdict_runs WHERE verdict = ? AND key = ?", id, key)[0],
+    putStart(id, subject, start) {
+      database.migrate("verdict-starts", START_STEPS);
+      database.run("DELETE FROM verdict_starts WHERE id IN (SELECT id FROM verdicts)");
+      database.run(
+        "INSERT OR REPLACE INTO verdict_starts VALUES (?, ?, ?)",
+        id,
+        subject,
+        JSON.stringify(start),
+      );
+    },
+    starts(subject) {
+      database.migrate("verdict-starts", START_STEPS);
+      return parsed<Start>(
+        `SELECT record AS json FROM verdict_starts
+         WHERE subject = ? AND id NOT IN (SELECT id FROM verdicts) ORDER BY rowid`,
+        subject,
+      );
+    },
     putImprovement(id, subject, improvement) {
       database.migrate("improvements", IMPROVEMENT_STEPS);
       database.run(

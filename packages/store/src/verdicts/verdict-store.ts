@@ -14,7 +14,7 @@ export interface VerdictEntry {
 }
 
 /** Keeps verdicts and their runs, both as plain JSON. Runs are saved first, so that a stopped verification can go on. */
-export interface VerdictStore<Report, Run, Detail, Improvement = unknown> {
+export interface VerdictStore<Report, Run, Detail, Improvement = unknown, Start = unknown> {
   /** Adds a verdict, in place of any with its id. */
   put(entry: VerdictEntry, report: Report): void;
   /** Every entry, the newest first. */
@@ -24,6 +24,10 @@ export interface VerdictStore<Report, Run, Detail, Improvement = unknown> {
   putRun(id: string, key: string, run: Run, detail: Detail): void;
   runs(id: string): Run[];
   detail(id: string, key: string): Detail | undefined;
+  /** Notes that verdict `id` is being measured, in place of any earlier note of that. */
+  putStart(id: string, subject: string, start: Start): void;
+  /** A skill's notes that have no verdict yet, the oldest first. */
+  starts(subject: string): Start[];
   /** Saves how far an attempt to improve a skill has come, in place of any with its id. */
   putImprovement(id: string, subject: string, improvement: Improvement): void;
   /** The attempts to improve a skill, the oldest first. */

@@ -1,13 +1,11 @@
-import { existsSync, readFileSync } from "node:fs";
-import { mkdir } from "node:fs/promises";
-import { dirname } from "node:path";
+import { readFileSync } from "node:fs";
 import { MetierError } from "@metier/core";
-import { draftCases } from "@metier/evals";
-import { readSkillFiles, type Skill, skillDigest } from "@metier/skills";
-import writeFileAtomic from "write-file-atomic";
+import { type CaseForm, draftCases, readForms } from "@metier/evals";
+import type { Skill } from "@metier/skills";
 import { refuseBlocked } from "../blocks.ts";
 import type { VerifyContext } from "../context.ts";
 import type { DraftOptions, EvalDraft } from "../types.ts";
+import { evalFileDigest, planEvalFile, refuseReadOnly } from "./edit.ts";
 import { evalPlaceOf } from "./files.ts";
 
 const MAX_COUNT = 50;
@@ -21,15 +19,10 @@ export async function draftEvals(
   const { count = 10, signal = new AbortController().signal } = options;
   if (!Number.isInteger(count) || count < 1 || count > MAX_COUNT)
     throw new MetierError("bad-option", `count must be a whole number from 1 to ${MAX_COUNT}.`);
-  if (skill.scope === "bundled" || skill.plugin)
-    throw new MetierError(
-      "read-only",
-      `${skill.id} ships with ${skill.plugin ? "a plugin" : "Metier"}. Copy it into a skills folder of yours first.`,
-    );
+  refuseReadOnly(skill);
   await refuseBlocked(library, skill);
   const { cases: file, root } = evalPlaceOf(skill);
-  const current = (): string | undefined => (existsSync(file) ? readFileSync(file, "utf8") : undefined);
-  const [before, basedOn] = [current(), skillDigest(readSkillFiles(skill).files)];
+  const basedOn = evalFileDigest(skill);
   const described = { name: skill.id, text: readFileSync(skill.path, "utf8") };
   const { model, requests } = await drafterFor(skill, options);
   const { text, cases, dropped } = await draftCases(model, described, {
@@ -39,34 +32,23 @@ export async function draftEvals(
     requests,
     signal,
   });
-  const drafted = {
+  const summary = `Add model-written cases to ${file}`;
+  const { preview, apply } = await planEvalFile(library, skill, { text, summary, basedOn });
+  return {
     id: skill.id,
     file,
     dropped,
     cases: cases.map(({ id, prompt, assertions, checks }) => ({ id, prompt, assertions, checks })),
+    forms: readForms(Buffer.from(text), file).slice(-cases.length).map(asNew),
+    preview,
+    apply,
   };
-  const summary = `Add model-written cases to ${file}`;
+}
 
-  if (skill.shape !== "card") {
-    const plan = await library.changes.planEdit(skill.id, {
-      files: { "evals/evals.json": text },
-      basedOn,
-    });
-    return {
-      ...drafted,
-      preview: { ...plan.preview, summary },
-      apply: async () => void (await plan.apply()),
-    };
-  }
-  // A card's cases are not among its files, so they are no change to the card.
+function asNew({ at: _at, id: _id, criteria, files, ...form }: CaseForm): CaseForm {
   return {
-    ...drafted,
-    preview: { summary, blocks: [{ kind: "text", text }] },
-    async apply() {
-      if (current() !== before)
-        throw new MetierError("stale-plan", `${file} has changed since. Draft again.`);
-      await mkdir(dirname(file), { recursive: true });
-      await writeFileAtomic(file, text);
-    },
+    ...form,
+    criteria: criteria.map(({ at: _, ...criterion }) => criterion),
+    files: files.map(({ at: _, ...input }) => input),
   };
 }

@@ -6,6 +6,7 @@ import {
   type RunResult,
   reportOf,
   runKey,
+  withoutEvidence,
 } from "@metier/evals";
 import { type Comparison, compareContents } from "../compare/compare.ts";
 import { surroundingsOf } from "../compare/hidden-paths.ts";
@@ -70,7 +71,7 @@ export async function openBench(
       earlier,
       onRun(finished) {
         const record = maskRun(finished);
-        const { answer: _answer, files: _files, transcript: _transcript, ...result } = record;
+        const result = withoutEvidence(record);
         store.putRun(id, runKey(result), result, record);
         onRun({ type: "run", round, done: ++done, total, tokens: result.tokens + result.graderTokens });
       },

@@ -5,6 +5,7 @@ import type { Improvement, ImproveOptions } from "../improvement.ts";
 import { shortHash } from "../verdicts/hashes.ts";
 import { startJob } from "../verification/job.ts";
 import { targetOf } from "../verification/targets.ts";
+import { unlessWithdrawn } from "../verification/withdrawal.ts";
 import { advance, type Call } from "./advance.ts";
 import { attemptFor, earlierUses } from "./attempt.ts";
 import { stopError } from "./bench.ts";
@@ -47,8 +48,9 @@ export async function improveSkill(
       };
       call.emit({ type: "start", id: skill.id, aim: start.aim, ...counts, resumed: [...attempt.rounds] });
       try {
-        await advance(context, call, inputs, attempt, () =>
-          store.putImprovement(attempt.id, subject, attempt),
+        const save = (): void => store.putImprovement(attempt.id, subject, attempt);
+        await unlessWithdrawn(inputs, job.signal, (signal) =>
+          advance(context, { ...call, job: { ...job, signal } }, inputs, attempt, save),
         );
       } catch (error) {
         if (job.signal.aborted) throw stopError("aborted", job);

@@ -12,7 +12,7 @@ import type { Verdicts } from "./storage.ts";
 
 /** Tells whether a verdict holds for a skill as it is now. */
 export interface Freshness {
-  ofStored(entry: VerdictEntry): boolean;
+  ofStored(entry: Pick<VerdictEntry, "id" | "digest">): boolean;
   ofRecorded(record: RecordedVerdict): boolean;
 }
 

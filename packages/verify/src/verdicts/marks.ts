@@ -1,3 +1,4 @@
+import { MetierError } from "@metier/core";
 import type { Library, LibraryView, RecordedVerdict, SkillPlace } from "@metier/library";
 import { readSkillFiles, type VerdictMark } from "@metier/skills";
 import type { VerdictEntry } from "@metier/store";
@@ -34,6 +35,25 @@ export async function latestRecord(
   skill: SkillPlace,
 ): Promise<RecordedVerdict | undefined> {
   const mark = (await latestVerdicts(sources, [skill])).get(skill.path);
+  return recordFor(sources, skill, mark);
+}
+
+/** Adds a verdict to its skill's evidence file, and resolves to that file. */
+export async function recordVerdict(sources: Sources, skill: SkillPlace, verdictId: string): Promise<string> {
+  const mark = (await verdictsOf(sources, skill)).find((each) => each.verdictId === verdictId);
+  const record = await recordFor(sources, skill, mark);
+  if (record) return sources.library.records.addVerdict(skill, record);
+  throw new MetierError(
+    "stale-verdict",
+    `Only a verdict that was measured here, on ${skill.id} as it is now, can be recorded. Verify it again.`,
+  );
+}
+
+async function recordFor(
+  sources: Sources,
+  skill: SkillPlace,
+  mark: VerdictMark | undefined,
+): Promise<RecordedVerdict | undefined> {
   const store = await sources.verdicts.existing();
   if (!store || !mark || mark.stale || mark.recorded) return undefined;
   const verdict = readVerdict(store, mark.verdictId);
@@ -48,12 +68,13 @@ export async function findVerdict(
 ): Promise<Verdict | undefined> {
   const store = await verdicts.existing();
   const stored = store && readVerdict(store, verdictId);
-  if (stored) return stored;
-  for (const skill of (await library.read()).registry.onDisk()) {
-    const record = (await recordsOf(library, skill)).find(({ id }) => id === verdictId);
-    if (record) return verdictFrom(record, skill);
+  const skills = (await library.read()).registry.onDisk();
+  for (const skill of stored ? skills.filter(({ path }) => path === stored.path) : skills) {
+    const { path, verdicts: records } = await evidenceOf(library, skill);
+    const record = records.find(({ id }) => id === verdictId);
+    if (record) return { ...(stored ?? verdictFrom(record, skill)), recordedIn: path };
   }
-  return undefined;
+  return stored;
 }
 
 /** Only the stored verdicts that `choose` picks have their reports read. */
@@ -85,10 +106,17 @@ async function marksOf(
 }
 
 /** The verdicts that are recorded for a skill, the oldest first. */
-export async function recordsOf({ records }: Library, skill: SkillPlace): Promise<RecordedVerdict[]> {
+export async function recordsOf(library: Library, skill: SkillPlace): Promise<RecordedVerdict[]> {
+  return (await evidenceOf(library, skill)).verdicts;
+}
+
+async function evidenceOf(
+  { records }: Library,
+  skill: SkillPlace,
+): Promise<{ path?: string; verdicts: RecordedVerdict[] }> {
   return skill.scope === "user" || skill.scope === "bundled"
-    ? []
-    : (await records.recordedVerdicts(skill)).verdicts;
+    ? { verdicts: [] }
+    : records.recordedVerdicts(skill);
 }
 
 function markOf(

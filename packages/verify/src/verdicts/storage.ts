@@ -1,10 +1,10 @@
 import type { RunRecord, RunResult } from "@metier/evals";
 import type { VerdictStore } from "@metier/store";
 import type { Attempt } from "../improvement.ts";
-import type { Verdict } from "../types.ts";
+import type { Unfinished, Verdict } from "../types.ts";
 
 /** Verdicts with their runs, and attempts to improve a skill. */
-export type Verdicts = VerdictStore<Verdict, RunResult, RunRecord, Attempt>;
+export type Verdicts = VerdictStore<Verdict, RunResult, RunRecord, Attempt, Unfinished & { digest: string }>;
 
 /** Where verdicts are kept. */
 export interface VerdictStorage {

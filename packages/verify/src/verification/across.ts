@@ -19,7 +19,9 @@ export async function across<Result extends { id: string }>(
   const results: (Result | VerifyFailure)[] = [];
   for (const [index, job] of jobs.entries()) {
     job.spent = jobs[index - 1]?.spent ?? 0;
-    for (const result of await work(job)) results.push({ ...names[index], ...result });
+    const own = await work(job);
+    for (const result of own) results.push({ ...names[index], ...result });
+    if (own.length > 0 && own.every((each) => "error" in each && each.error.code === "withdrawn")) break;
   }
   return results;
 }

@@ -4,7 +4,7 @@ import type { LibraryView } from "@metier/library";
 import { type BaseRef, openBaseRef } from "../baseline/base-ref.ts";
 import type { VerifyContext } from "../context.ts";
 import type { AgentRunner, RunPermissions } from "../runner.ts";
-import type { VerifyOptions } from "../types.ts";
+import type { Unfinished, VerifyOptions } from "../types.ts";
 
 const MOST = { repeats: 50, concurrency: 64, maxTokens: Number.MAX_SAFE_INTEGER };
 const DEFAULTS = { repeats: 3, concurrency: 4, maxTokens: 5_000_000 };
@@ -17,6 +17,8 @@ export interface Job
     Pick<VerifyOptions, "force" | "record" | "recorded" | "shard" | "graderModel" | "onProgress"> {
   /** `repeats` was not asked for, and is only the most. */
   stopEarly: boolean;
+  /** The options that another call needs to go on from its runs. */
+  asked: Unfinished["options"];
   view: LibraryView;
   /** The agent that the call chose. */
   runner: AgentRunner;
@@ -38,6 +40,7 @@ export async function startJob(
   const view = await library.read();
   const settings = context.settings();
   const { base, agent, model, unsandboxed, signal = new AbortController().signal } = options;
+  const { repeats, graderModel, force, network } = options;
   const runner = (agent ?? model) ? await context.runnerFor({ agent, model, unsandboxed }) : context.runner;
   const limit = (name: keyof Limits): number => {
     const value = options[name] ?? settings[name] ?? DEFAULTS[name];
@@ -49,12 +52,13 @@ export async function startJob(
     stopEarly: options.repeats === undefined,
     concurrency: limit("concurrency"),
     maxTokens: limit("maxTokens"),
-    force: options.force,
+    force,
     record: options.record,
     recorded: options.recorded,
     shard: options.shard,
-    graderModel: options.graderModel ?? settings.graderModel,
+    graderModel: graderModel ?? settings.graderModel,
     onProgress: options.onProgress,
+    asked: { agent, model, repeats, graderModel, base, force, network, unsandboxed },
     view,
     runner,
     // A record is of runs that were made elsewhere, whatever this machine could run.

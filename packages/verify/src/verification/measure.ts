@@ -1,5 +1,6 @@
 import { MetierError, type Model } from "@metier/core";
-import { type Experiment, type RunResult, runKey } from "@metier/evals";
+import { type Experiment, type RunResult, runKey, withoutEvidence } from "@metier/evals";
+import { maskCredentials } from "@metier/skills";
 import { compareContents } from "../compare/compare.ts";
 import { surroundingsOf } from "../compare/hidden-paths.ts";
 import type { VerifyContext } from "../context.ts";
@@ -18,10 +19,19 @@ export async function measure(
     model,
     grader,
     conditions,
-  }: { verdictId: string; model: Model; grader: Model; conditions: string },
+    subject,
+    signal,
+  }: {
+    verdictId: string;
+    model: Model;
+    grader: Model;
+    conditions: string;
+    subject: string;
+    signal: AbortSignal;
+  },
 ): Promise<RunResult[]> {
   const { skill, candidate, baseline, against, cases } = inputs;
-  const { view, runner, permissions, repeats, stopEarly, concurrency, signal, onProgress } = job;
+  const { view, runner, permissions, repeats, stopEarly, concurrency, onProgress } = job;
   const { id } = skill;
   const store = await verdicts.open();
   const surroundings = await surroundingsOf(library, env);
@@ -34,17 +44,20 @@ export async function measure(
   const total = cases.length * repeats * 2;
   const maxTokens = job.maxTokens - job.spent;
   if (maxTokens <= 0) throw stopError({ runs: resumed, tokens: 0, stopped: "token-ceiling" }, total, job);
-  const listed = cases.map(({ id, prompt, category }) => ({ id, prompt, category }));
+  const listed = cases.map(({ id, prompt, category }) => ({ id, prompt: maskCredentials(prompt), category }));
+  const setup = { verdictId, agent: runner.agent?.name, model: model.id, cases: listed, repeats, total };
+  store.putStart(verdictId, subject, {
+    ...setup,
+    digest: inputs.hashes.disk,
+    startedAt: new Date().toISOString(),
+    runs: reusable,
+    options: job.asked,
+  });
   onProgress?.({
     type: "start",
     id,
-    verdictId,
     against,
-    agent: runner.agent?.name,
-    model: model.id,
-    cases: listed,
-    repeats,
-    total,
+    ...setup,
     stopsEarly: stopEarly && repeats > 1,
     resumed,
     maxTokens,
@@ -72,7 +85,7 @@ export async function measure(
     earlier: resumed,
     onRun(finished) {
       const record = maskRun(finished);
-      const { answer: _answer, files: _files, transcript: _transcript, ...run } = record;
+      const run = withoutEvidence(record);
       store.putRun(verdictId, runKey(run), run, record);
       baselineRuns.save(run, record);
       tokens += run.tokens + run.graderTokens;

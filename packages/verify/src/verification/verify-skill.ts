@@ -11,6 +11,7 @@ import type { Job } from "./job.ts";
 import { measure } from "./measure.ts";
 import { findRecorded, saveRecord } from "./recorded.ts";
 import { measuredVerdict, RULE, verdictWithoutRuns } from "./verdict.ts";
+import { unlessWithdrawn } from "./withdrawal.ts";
 
 /** Verifies one skill, or finds that it has been. It changes no skill. */
 export async function verifySkill(context: VerifyContext, job: Job, skill: Skill): Promise<Verdict> {
@@ -71,12 +72,16 @@ async function findOrMeasure(
   }
 
   const verdictId = shortHash(key, repeats, attempts.length);
-  const runs = await measure(context, job, inputs, {
-    verdictId,
-    model,
-    grader: grader ?? model,
-    conditions: shortHash(RULE, subject, conditions),
-  });
+  const runs = await unlessWithdrawn(inputs, job.signal, (signal) =>
+    measure(context, job, inputs, {
+      subject,
+      signal,
+      verdictId,
+      model,
+      grader: grader ?? model,
+      conditions: shortHash(RULE, subject, conditions),
+    }),
+  );
   const verdict = measuredVerdict(inputs, runs, job, {
     verdictId,
     model: model.id,
