@@ -38,6 +38,14 @@ const REWORDINGS: Partial<Record<string, Rewording[]>> = {
   bundled: [[/Turn it off with `metier skill disable \S+`/, "To turn it off, choose Disable"]],
   "read-only": [[/run `metier skill disable \S+`/, "choose Disable"]],
   "near-duplicate": [[/run: metier skill disable (\S+)/, "disable $1."]],
+  // What stops a run is told inside another error, whose code says nothing of it.
+  run: [
+    [/pass --unsandboxed/, "tick “Run without a sandbox” under More options"],
+    [/lower --concurrency/, "lower the setting verify.concurrency"],
+    [/Name another with --model\./, "Name another."],
+    [/Start over with --force\./, "Tick “Start over”."],
+    [/the same command (goes on|offers)/, "Improve $1"],
+  ],
   "unknown-fact": [[/ See: metier memory list --all/, ""]],
   // A plan's notes and a verdict's reasons have no code of their own.
   note: [
@@ -45,7 +53,11 @@ const REWORDINGS: Partial<Record<string, Rewording[]>> = {
     [/`metier skill remove --members` takes/, "“Remove its members too” takes"],
     [/bring that back: metier skill revert \S+/, "bring that back, under Removed."],
     [/or run: metier skill draft-evals \S+/, "or have them drafted, in Trials."],
-    [/(drafted for your review): metier skill draft-evals \S+/, "$1, open the skill in Trials."],
+    [/(drafted for your review): metier skill draft-evals \S+/, "$1, choose Draft cases in Trials."],
+    [/(turned into edits): metier skill improve \S+ --triggers/, "$1, choose Improve, and Better triggers."],
+    [/(turned into edits): metier skill improve \S+/, "$1, choose Improve."],
+    [/Try: metier skill improve \S+ --triggers/, "Try Better triggers."],
+    [/Try again with --force\./, "Choose Verify again."],
     [/ with --global/, " for all your projects"],
   ],
 };

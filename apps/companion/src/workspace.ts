@@ -2,6 +2,7 @@ import { createRuntime, type Runtime } from "@metier/sdk";
 import { Chats } from "./chat/chats.ts";
 import { Feed } from "./feed.ts";
 import { Plans } from "./plans.ts";
+import { Improvements } from "./trials/improvements.ts";
 import { Verifications } from "./trials/verifications.ts";
 
 export type Environment = Record<string, string | undefined>;
@@ -18,6 +19,7 @@ export class Workspace {
   readonly warnings: readonly Warning[];
   readonly chats: Chats;
   readonly verifications: Verifications;
+  readonly improvements: Improvements;
   readonly plans = new Plans();
   #inView: string[] = [];
 
@@ -27,6 +29,7 @@ export class Workspace {
     this.warnings = warnings;
     this.chats = new Chats(runtime, feed);
     this.verifications = new Verifications(runtime, feed);
+    this.improvements = new Improvements(runtime, feed);
   }
 
   static async open(cwd: string, env: Environment): Promise<Workspace> {
@@ -43,7 +46,7 @@ export class Workspace {
   }
 
   get isBusy(): boolean {
-    return this.chats.isBusy || this.verifications.isBusy;
+    return this.chats.isBusy || this.verifications.jobs.isBusy || this.improvements.jobs.isBusy;
   }
 
   /** A page's stream of events. It begins with every topic, so a page that was away misses nothing. */
@@ -63,7 +66,7 @@ export class Workspace {
 
   async close(): Promise<void> {
     this.feed.close();
-    await Promise.all([this.chats.close(), this.verifications.close()]);
+    await Promise.all([this.chats.close(), this.verifications.jobs.close(), this.improvements.jobs.close()]);
     await this.runtime.close();
   }
 }

@@ -5,6 +5,7 @@ import { type Companion, unquoted } from "../companion.ts";
 import type { Plan } from "../plans.ts";
 import { planSeveral } from "../several.ts";
 import type { Workspace } from "../workspace.ts";
+import { caseForm } from "./case-form.ts";
 import { input, ownScope, severalIds, skillChoice } from "./input.ts";
 
 /** The digests whose blocks the person has read and accepts. */
@@ -22,6 +23,8 @@ const request = z.discriminatedUnion("action", [
   skill.extend({ action: z.literal("revert"), to: z.int().positive().optional() }),
   skill.extend({ action: z.literal("remove"), members: z.boolean().optional() }),
   skill.extend({ action: z.literal("draft-evals") }),
+  skill.extend({ action: z.literal("save-cases"), cases: z.array(caseForm).max(500), basedOn: z.string() }),
+  skill.extend({ action: z.literal("land-improvement") }),
   z.object({
     action: z.literal("install"),
     sourceId: z.string(),
@@ -69,7 +72,7 @@ export function planRoutes(companion: Companion) {
 }
 
 function planOf(
-  { runtime: { changes, installer, verifier }, plans }: Workspace,
+  { runtime: { changes, installer, verifier }, plans, improvements }: Workspace,
   asked: PlanRequest,
   signal: AbortSignal,
 ): Promise<Plan> {
@@ -84,6 +87,10 @@ function planOf(
       return changes.planRemove(asked.id, asked);
     case "draft-evals":
       return verifier.draft(asked.id, { signal });
+    case "save-cases":
+      return verifier.planCases(asked.id, asked);
+    case "land-improvement":
+      return improvements.planLanding(asked.id, asked.accept);
     case "install":
       return plans.source(asked.sourceId).plan({ ...asked, signal });
     case "update":

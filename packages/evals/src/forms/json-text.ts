@@ -12,6 +12,7 @@ import type { Location } from "../cases/document.ts";
 /** JSON that is changed in place, so that its comments, its layout and all that is not touched stay as they were. */
 export class JsonText {
   text: string;
+  #parsed?: { text: string; tree: Node | undefined };
 
   constructor(text: string) {
     this.text = text;
@@ -33,7 +34,10 @@ export class JsonText {
   }
 
   #nodeAt(at: Location): Node | undefined {
-    const tree = parseTree(this.text, [], { allowTrailingComma: true });
+    const { text } = this;
+    if (this.#parsed?.text !== text)
+      this.#parsed = { text, tree: parseTree(text, [], { allowTrailingComma: true }) };
+    const { tree } = this.#parsed;
     return tree && findNodeAtLocation(tree, [...at]);
   }
 

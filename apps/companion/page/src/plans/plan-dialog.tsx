@@ -29,16 +29,14 @@ const WORDS: Record<PlanRequest["action"], Words> = {
   sync: { verb: "Sync", done: "Synced with the lock file.", waiting: "Fetching what is pinned…" },
   "promote-several": { verb: "Promote", done: "Promoted." },
   "remove-several": { verb: "Remove", done: "Removed. History can bring them back." },
+  "save-cases": { verb: "Save", done: "The cases are saved." },
+  "land-improvement": { verb: "Land", done: "Landed, as a trial." },
   edit: { verb: "Save", done: "Saved. History keeps what was there." },
   promote: { verb: "Promote", done: "Promoted." },
   revert: { verb: "Revert", done: "Reverted. History keeps what was there." },
   remove: { verb: "Remove", done: "Removed. History can bring it back." },
   install: { verb: "Install", done: "Installed, as a trial." },
-  "draft-evals": {
-    verb: "Add cases",
-    done: "The cases were added.",
-    waiting: "The model is drafting cases…",
-  },
+  "draft-evals": { verb: "Add cases", done: "The cases were added." },
 };
 
 interface Props {
@@ -96,11 +94,7 @@ export function PlanDialog({ request, words, onApplied, onClose }: Props): React
   return (
     <Dialog
       wide
-      title={
-        request.action === "draft-evals"
-          ? `Model-written cases for ${request.id}`
-          : (!plan?.unchanged && plan?.preview.summary) || verb
-      }
+      title={(!plan?.unchanged && plan?.preview.summary) || verb}
       error={apply.error}
       actions={actions}
       onSubmit={() => ready && apply.mutate(plan.planId)}

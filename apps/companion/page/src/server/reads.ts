@@ -50,7 +50,12 @@ export const useDiff = (id: string, from?: number, to?: number, choice?: Choice)
 
 export const useTrials = () => useRead(["trials"], LIBRARY, () => api.trials.$get());
 export const useVerifications = () =>
-  useRead(["verifications"], ["verifications"], () => api.trials.verifications.$get());
+  useRead(["verifications"], ["verifications", "skills", "history"], () => api.trials.verifications.$get());
+export const useImprovements = () =>
+  useRead(["improvements"], ["verifications", "skills"], () => api.trials.improvements.$get());
+export const useAgents = () => useRead(["agents"], ["settings"], () => api.trials.agents.$get());
+export const useCaseFile = (id: string) =>
+  useSkillRead(["case-file", id], () => api.trials["case-file"].$get({ query: { id } }));
 export const useCases = (id: string) =>
   useSkillRead(["cases", id], () => api.trials.cases.$get({ query: { id } }));
 export const useVerdict = (id: string) =>

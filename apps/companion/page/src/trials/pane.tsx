@@ -1,35 +1,39 @@
 import type { Trial } from "@metier/sdk";
 import { BookOpen } from "lucide-react";
 import type { ReactNode } from "react";
+import { useSearchParams } from "wouter";
 import { navigate } from "wouter/use-browser-location";
+import type { Improving } from "../../../src/trials/improvements.ts";
 import type { Verification } from "../../../src/trials/verifications.ts";
 import { skillUrl } from "../navigation/skill-url.ts";
-import { Unpromoted } from "../plans/changes.tsx";
-import { useCases, useVerdict } from "../server/reads.ts";
-import { Message } from "../text/message.tsx";
+import { useCases } from "../server/reads.ts";
 import { Badge } from "../ui/badge.tsx";
 import { LinkButton } from "../ui/button.tsx";
-import { Notice } from "../ui/notice.tsx";
-import { Bar, Page, Scroll, Section } from "../ui/pane.tsx";
-import { Loaded } from "../ui/states.tsx";
+import { Bar, Page, Scroll } from "../ui/pane.tsx";
+import { Tabs } from "../ui/tabs.tsx";
+import { Cases } from "./cases/cases.tsx";
 import { Decision } from "./decision.tsx";
-import { Progress } from "./progress.tsx";
-import { Report } from "./report.tsx";
-import { Unverified } from "./unverified.tsx";
+import { Evidence } from "./evidence/evidence.tsx";
+import { Improve } from "./improve/improve.tsx";
+import { TABS, trialUrl } from "./trial-url.ts";
 
 interface Props {
   id: string;
   /** Any skill can be verified, but only a trial waits for a decision. */
   trial?: Trial;
   verification?: Verification;
+  improving?: Improving;
 }
 
-export function TrialPane({ id, trial, verification }: Props): ReactNode {
-  const query = useVerdict(id);
-  const suite = useCases(id).data;
-  const problem =
-    suite?.problem ??
-    (verification?.problem && `The last verification came to no verdict. ${verification.problem}`);
+export function TrialPane({ id, trial, verification, improving }: Props): ReactNode {
+  const [params] = useSearchParams();
+  const open = TABS.find((name) => name === params.get("tab")) ?? "evidence";
+  const cases = useCases(id).data?.cases;
+  const tabs = TABS.map((name) => ({
+    name,
+    href: trialUrl(id, name),
+    size: name === "cases" ? cases : undefined,
+  }));
   return (
     <>
       <Bar title={id} back="/trials" beside={trial && <Badge tone="accent">Trial</Badge>}>
@@ -39,40 +43,12 @@ export function TrialPane({ id, trial, verification }: Props): ReactNode {
         {trial && <Decision id={id} verdict={trial.verdict} onDecided={() => navigate("/trials")} />}
       </Bar>
       <Scroll label="Evidence" ref={takeFocusFromLink}>
-        <Loaded query={query}>
-          {({ verdict }) => (
-            <Page>
-              {problem && (
-                <Notice
-                  tone="warn"
-                  role="alert"
-                  action={
-                    suite?.problem && (
-                      <LinkButton href={skillUrl(id, { tab: "files" })}>Open its files</LinkButton>
-                    )
-                  }
-                >
-                  <Message text={problem} />
-                </Notice>
-              )}
-              {verification?.running ? (
-                <Progress verification={verification} />
-              ) : verdict ? (
-                <Report verdict={verdict} />
-              ) : (
-                suite &&
-                !suite.problem && (
-                  <Unverified id={id} cases={suite.cases} begun={Boolean(verification?.runs.length)} />
-                )
-              )}
-              {trial && (
-                <Section title="What is on trial">
-                  <Unpromoted id={id} />
-                </Section>
-              )}
-            </Page>
-          )}
-        </Loaded>
+        <Page>
+          <Tabs label="Parts of the trial" tabs={tabs} open={open} />
+          {open === "evidence" && <Evidence id={id} isTrial={Boolean(trial)} verification={verification} />}
+          {open === "cases" && <Cases id={id} />}
+          {open === "improve" && <Improve id={id} improving={improving} />}
+        </Page>
       </Scroll>
     </>
   );

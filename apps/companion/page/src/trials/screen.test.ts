@@ -76,13 +76,67 @@ describe.runIf(hasBrowser)("the Trials screen", () => {
     expect(await seriousFindings(page)).toEqual([]);
 
     await evidence.getByRole("button", { name: "Stop" }).click();
+    await seen(evidence.getByRole("heading", { name: "3 of 12 runs are kept" }));
+    await gone(evidence.getByRole("alert"));
     await evidence.getByRole("button", { name: "Go on verifying" }).click();
     await seen(page.getByRole("heading", { name: "The evidence does not settle it" }));
     await gone(evidence.getByRole("alert"));
     expect(requests).toHaveLength(13);
 
     writeFiles(user.project, { [FILE]: notes("Be better.") });
-    await seen(page.getByText("This verdict is stale"));
+    await seen(page.getByText("is stale: it was for another text"));
+    await seen(page.getByText("Does it help?"));
+    await gone(page.getByRole("heading", { name: "The evidence does not settle it" }));
+  });
+
+  test("improves a skill, and then compares it on two models, records that and exports it", async () => {
+    const user = createUser(library("Say BAD."));
+    const edits = [{ path: "SKILL.md", old: "Say BAD.", new: "Say GOOD." }];
+    const { env } = await startEndpoint((request) => {
+      if (request.messages[0].content.startsWith("You edit a skill"))
+        return JSON.stringify({ edits, why: "Wrong word." });
+      if (request.model !== "deaf") return obedient(request);
+      return request.messages.length > 2
+        ? "Done."
+        : { calls: [["write_file", { path: "out.md", content: "Scribbles" }]] };
+    });
+    const { page } = await openCompanion(user, env, "/trials/notes");
+    const dialog = page.getByRole("dialog");
+    const press = (name, within = page) => within.getByRole("button", { name, exact: true }).click();
+    await page.getByRole("link", { name: "Improve" }).click();
+    await press("Improve");
+    await seen(page.getByRole("heading", { name: "The edits held up" }));
+    const scoreAt = (name) => page.getByRole("progressbar", { name }).getAttribute("value");
+    expect([await scoreAt("At the start"), await scoreAt("Round 1")]).toEqual(["0", "1"]);
+    const heldOut = page.getByRole("region", { name: "Held-out cases" });
+    expect(await heldOut.getByRole("img", { name: "The candidate passed 1 of 1" }).count()).toBe(4);
+    await seen(page.locator("[data-kind=added]", { hasText: "Say GOOD." }));
+    expect(await seriousFindings(page)).toEqual([]);
+    await press("Land as a trial");
+    await press("Land", dialog);
+    await seen(page.getByRole("heading", { name: "The edits are on trial" }));
+    expect(readFileSync(join(user.project, FILE), "utf8")).toBe(notes("Say GOOD."));
+
+    await page.getByRole("link", { name: "Evidence" }).click();
+    await press("Agents and models");
+    await press("Add another", dialog);
+    await dialog.getByRole("textbox", { name: "Model", exact: true }).last().fill("deaf");
+    await press("Verify", dialog);
+    await page.getByRole("radio", { name: /deaf/ }).check();
+    await page.getByText("Task 3").click();
+    await seen(
+      page
+        .getByRole("article", { name: "Candidate" })
+        .getByLabel("Files that changed")
+        .getByText("Scribbles"),
+    );
+    await page.getByRole("radio", { name: /Promote/ }).check();
+    await press("Record");
+    await seen(page.getByText(/Recorded in \.metier\/evidence\/notes/));
+    expect(await seriousFindings(page)).toEqual([]);
+    const download = page.waitForEvent("download");
+    await press("Export as Markdown");
+    expect(readFileSync(await (await download).path(), "utf8")).toMatch(/deaf/);
   });
 
   test("says what a skill that is no trial lacks, before anything is run", async () => {
@@ -101,8 +155,27 @@ describe.runIf(hasBrowser)("the Trials screen", () => {
     const { env } = await startEndpoint([JSON.stringify({ evals })]);
     const { page } = await openCompanion(user, env, "/trials/notes");
     const dialog = page.getByRole("dialog");
-    await page.getByRole("button", { name: "Draft cases" }).click();
-    await dialog.getByRole("button", { name: "Add cases" }).click();
+    await page.getByRole("link", { name: "Draft cases" }).click();
+    await dialog.getByRole("button", { name: "Draft" }).click();
+    const first = page.getByRole("group", { name: "New case" });
+    await first.getByRole("textbox", { name: "Task" }).fill("My own task");
+    await first.getByRole("button", { name: "Add a criterion" }).click();
+    expect(await page.getByRole("button", { name: "Save" }).isDisabled()).toBe(true);
+    await first.getByRole("textbox", { name: "Criterion" }).last().fill("Is polite");
+    await first.getByRole("checkbox", { name: "I stand behind this case" }).check();
+    expect(await seriousFindings(page)).toEqual([]);
+    await page.reload();
+    await page.getByRole("button", { name: "Save" }).click();
+    await dialog.getByRole("button", { name: "Save" }).click();
+    await gone(page.getByText("Not saved yet."));
+    const saved = JSON.parse(
+      readFileSync(join(user.project, ".agents/skills/notes/evals/evals.json"), "utf8"),
+    );
+    expect(saved.evals.slice(0, 2)).toEqual([
+      { ...evals[0], prompt: "My own task", assertions: ["Is polite"] },
+      { ...evals[1], author: "model" },
+    ]);
+    await page.getByRole("link", { name: "Evidence" }).click();
     await seen(page.getByText("Verifying runs its 6 cases"));
     await seen(page.getByText("evals/evals.json (new)"));
     await seen(page.locator("[data-kind=added]", { hasText: "Be good." }));

@@ -1,8 +1,9 @@
 import type { Trial } from "@metier/sdk";
 import { FlaskConical, Inbox } from "lucide-react";
 import type { ReactNode } from "react";
+import type { Improving } from "../../../src/trials/improvements.ts";
 import type { Verification } from "../../../src/trials/verifications.ts";
-import { useTrials, useVerifications } from "../server/reads.ts";
+import { useImprovements, useTrials, useVerifications } from "../server/reads.ts";
 import { count, number } from "../text/words.ts";
 import { Badge } from "../ui/badge.tsx";
 import { LinkButton } from "../ui/button.tsx";
@@ -11,24 +12,28 @@ import { Bar, Pick, Scroll, Split } from "../ui/pane.tsx";
 import { VerdictBadge } from "../ui/skill-badges.tsx";
 import { Empty, Loaded, Spinner } from "../ui/states.tsx";
 import { TrialPane } from "./pane.tsx";
+import { trialUrl } from "./trial-url.ts";
 
 export function TrialsScreen({ id }: { id?: string }): ReactNode {
   const query = useTrials();
   const verifications = useVerifications().data?.verifications ?? [];
+  const improvements = useImprovements().data?.improvements ?? [];
   const trials = query.data?.trials.toSorted((a, b) => readiness(b) - readiness(a)) ?? [];
   const verificationOf = (skill: string) => verifications.find((each) => each.id === skill);
-  const others = verifications.filter(
-    (each) => each.running && !trials.some((trial) => trial.id === each.id),
-  );
+  const improvingOf = (skill: string) => improvements.find((each) => each.id === skill);
+  const activityOf = (skill: string) => activity(skill, verificationOf(skill), improvingOf(skill));
+  const others = [...new Set([...verifications, ...improvements].map((each) => each.id))]
+    .filter((skill) => !trials.some((trial) => trial.id === skill))
+    .flatMap((skill) => activityOf(skill) ?? []);
   const list = (
     <>
       <Bar title="Trials" />
       <Scroll label="Inbox">
         {others.map((other) => (
-          <Pick key={other.id} href={`/trials/${other.id}`} current={other.id === id}>
+          <Pick key={other.id} href={other.href} current={other.id === id}>
             <span className="row">
               <strong className="grow clip">{other.id}</strong>
-              <Running {...other} />
+              {other.badge}
             </span>
           </Pick>
         ))}
@@ -44,7 +49,7 @@ export function TrialsScreen({ id }: { id?: string }): ReactNode {
                   <TrialLine
                     key={trial.path}
                     trial={trial}
-                    verification={verificationOf(trial.id)}
+                    activity={activityOf(trial.id)}
                     current={trial.id === id}
                   />
                 )}
@@ -65,6 +70,7 @@ export function TrialsScreen({ id }: { id?: string }): ReactNode {
               id={id}
               trial={trials.find((trial) => trial.id === id)}
               verification={verificationOf(id)}
+              improving={improvingOf(id)}
             />
           ) : (
             <Introduction trials={trials} />
@@ -105,39 +111,46 @@ function Introduction({ trials }: { trials: Trial[] }): ReactNode {
 
 function TrialLine({
   trial,
-  verification,
+  activity,
   current,
 }: {
   trial: Trial;
-  verification?: Verification;
+  activity?: Activity;
   current: boolean;
 }): ReactNode {
   const { id, description, cases, problem, verdict } = trial;
   return (
-    <Pick href={`/trials/${id}`} current={current}>
+    <Pick href={activity?.href ?? `/trials/${id}`} current={current}>
       <strong className="clip">{id}</strong>
       <span className="small muted clip">{description}</span>
       <span className="row small muted">
         <span className="grow clip">
           {problem ? "Broken cases" : cases > 0 ? count(cases, "case") : "No cases"}
         </span>
-        {verification?.running ? (
-          <Running {...verification} />
-        ) : verdict ? (
-          <VerdictBadge verdict={verdict} />
-        ) : (
-          <Badge>Unverified</Badge>
-        )}
+        {activity ? activity.badge : verdict ? <VerdictBadge verdict={verdict} /> : <Badge>Unverified</Badge>}
       </span>
     </Pick>
   );
 }
 
-function Running({ runs, setup }: Verification): ReactNode {
-  return (
+type Activity = { id: string; href: string; badge: ReactNode };
+
+/** What goes on with a skill, or waits to be landed. */
+function activity(id: string, verification?: Verification, improving?: Improving): Activity | undefined {
+  const busy = (text: string): ReactNode => (
     <Badge tone="accent">
       <Spinner />
-      {setup ? `${number(runs.length)} of ${count(setup.total, "run")}` : "Starting"}
+      {text}
     </Badge>
   );
+  if (verification?.running) {
+    const { runs, setup } = verification;
+    const badge = busy(setup ? `${number(runs.length)} of ${count(setup.total, "run")}` : "Starting");
+    return { id, href: trialUrl(id, "evidence"), badge };
+  }
+  const href = trialUrl(id, "improve");
+  if (improving?.running) return { id, href, badge: busy("Improving") };
+  if (improving?.preview && !improving.landed)
+    return { id, href, badge: <Badge tone="good">Edits to land</Badge> };
+  return undefined;
 }

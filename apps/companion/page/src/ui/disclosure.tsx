@@ -6,18 +6,24 @@ import styles from "./disclosure.module.css";
 export function Disclosure({
   summary,
   startsOpen = false,
+  open: given,
+  onToggle,
   children,
 }: {
   summary: ReactNode;
   startsOpen?: boolean;
+  /** With `onToggle`, lets the parent say whether it is open. */
+  open?: boolean;
+  onToggle?(open: boolean): void;
   children: ReactNode;
 }): ReactNode {
-  const [open, setOpen] = useState(startsOpen);
+  const [own, setOwn] = useState(startsOpen);
+  const open = given ?? own;
   return (
     <details
       className={styles.disclosure}
       open={open}
-      onToggle={(event) => setOpen(event.currentTarget.open)}
+      onToggle={(event) => (onToggle ?? setOwn)(event.currentTarget.open)}
     >
       <summary>
         <ChevronRight />

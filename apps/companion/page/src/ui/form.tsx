@@ -103,16 +103,17 @@ export function Segments<Value extends string>({
   );
 }
 
-/** A drop-down list. */
+/** A drop-down list. A `boxed` one looks like the fields of a form. */
 export function Select<Value extends string>({
   label,
   value,
   options,
+  boxed,
   onChange,
-}: ChoiceProps<Value>): ReactNode {
+}: ChoiceProps<Value> & { boxed?: boolean }): ReactNode {
   return (
     <select
-      className={styles.select}
+      className={boxed ? undefined : styles.select}
       aria-label={label}
       value={value}
       onChange={({ target }) => onChange(options[target.selectedIndex]?.[0] ?? value)}

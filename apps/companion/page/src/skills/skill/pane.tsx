@@ -4,7 +4,7 @@ import { skillUrl, useChoice } from "../../navigation/skill-url.ts";
 import { Diagnostics } from "../../plans/diagnostics.tsx";
 import { type Read, useSkill } from "../../server/reads.ts";
 import { Path } from "../../text/path.tsx";
-import { capital, escapeInvisible, number } from "../../text/words.ts";
+import { capital, escapeInvisible } from "../../text/words.ts";
 import { Decision } from "../../trials/decision.tsx";
 import { Badge } from "../../ui/badge.tsx";
 import { Notice } from "../../ui/notice.tsx";
@@ -12,6 +12,7 @@ import { Paged } from "../../ui/paged.tsx";
 import { Bar, Page, Scroll } from "../../ui/pane.tsx";
 import { StatusBadges } from "../../ui/skill-badges.tsx";
 import { Loaded } from "../../ui/states.tsx";
+import { Tabs } from "../../ui/tabs.tsx";
 import { Markdown } from "../../viewers/markdown.tsx";
 import { FilePlaces } from "../../viewers/markdown-link.tsx";
 import { AuditNotice } from "../library/audit.tsx";
@@ -112,14 +113,11 @@ function Details({ skill }: { skill: Skill }): ReactNode {
       </div>
       {diagnostics.length > 0 && <Diagnostics diagnostics={diagnostics} />}
       <div className={styles.parts}>
-        <nav className={styles.tabs} aria-label="Parts of the skill">
-          {tabs.map(({ name, size }) => (
-            <Link key={name} replace href={skillUrl(id, { tab: name })} aria-current={name === open?.name}>
-              {capital(name)}
-              {size && <Badge>{number(size)}</Badge>}
-            </Link>
-          ))}
-        </nav>
+        <Tabs
+          label="Parts of the skill"
+          tabs={tabs.map((each) => ({ ...each, href: skillUrl(id, { tab: each.name }) }))}
+          open={open?.name}
+        />
         {open?.content}
       </div>
     </Page>

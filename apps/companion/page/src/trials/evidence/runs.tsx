@@ -1,18 +1,21 @@
 import type { Arm, Grade } from "@metier/sdk";
 import { Check, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { Transcript } from "../chat/transcript.tsx";
-import { type Read, useRuns } from "../server/reads.ts";
-import { capital, count } from "../text/words.ts";
-import { Badge } from "../ui/badge.tsx";
-import { Segments } from "../ui/form.tsx";
-import { Notice } from "../ui/notice.tsx";
-import { Loaded } from "../ui/states.tsx";
+import { Transcript } from "../../chat/transcript.tsx";
+import { type Read, useRuns } from "../../server/reads.ts";
+import { capital, count, escapeInvisible } from "../../text/words.ts";
+import { Badge } from "../../ui/badge.tsx";
+import { Disclosure } from "../../ui/disclosure.tsx";
+import { Segments } from "../../ui/form.tsx";
+import { Notice } from "../../ui/notice.tsx";
+import { Loaded } from "../../ui/states.tsx";
+import { CodeBlock } from "../../viewers/code-block.tsx";
 import styles from "./runs.module.css";
 
 type Run = Read<typeof useRuns>["runs"][number];
 
 const ARMS: Arm[] = ["baseline", "candidate"];
+const SHORT_FILE = 1_000;
 const TONES = { passed: "good", failed: "bad", error: "warn" } as const;
 
 /** One repeat of a case, the two arms side by side. */
@@ -67,13 +70,41 @@ function ArmRun({ arm, run }: { arm: Arm; run?: Run }): ReactNode {
       <div>
         {run ? <Transcript entries={run.entries} /> : <p className="muted">This run has not finished.</p>}
       </div>
+      {run && run.files.length > 0 && (
+        <section className="stack tight" aria-label="Files that changed">
+          {run.files.map((file) => (
+            <ChangedFile key={file.path} file={file} />
+          ))}
+        </section>
+      )}
       <footer className="stack">
+        {run?.expected && (
+          <p className="small lines">
+            <span className="muted">The grader was told to expect: </span>
+            {run.expected}
+          </p>
+        )}
         {run?.problem && <Notice tone="warn">{run.problem}</Notice>}
         {run?.grades.map((grade, index) => (
           <GradeLine key={index} {...grade} />
         ))}
       </footer>
     </article>
+  );
+}
+
+function ChangedFile({ file }: { file: Run["files"][number] }): ReactNode {
+  const path = <code>{escapeInvisible(file.path)}</code>;
+  if (!("text" in file))
+    return (
+      <p>
+        {path} <span className="muted">{file.problem}.</span>
+      </p>
+    );
+  return (
+    <Disclosure summary={path} startsOpen={file.text.length <= SHORT_FILE}>
+      <CodeBlock text={file.text} />
+    </Disclosure>
   );
 }
 

@@ -1,7 +1,7 @@
 import type { CriterionReport } from "@metier/sdk";
 import type { ReactNode } from "react";
-import { Badge } from "../ui/badge.tsx";
-import { Paged } from "../ui/paged.tsx";
+import { Badge } from "../../ui/badge.tsx";
+import { Paged } from "../../ui/paged.tsx";
 import styles from "./chart.module.css";
 import { Gain } from "./chart.tsx";
 

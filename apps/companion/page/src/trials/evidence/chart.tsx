@@ -1,17 +1,19 @@
 import type { Arm, CaseReport } from "@metier/sdk";
 import type { ReactNode } from "react";
-import type { Verification } from "../../../src/trials/verifications.ts";
-import { percent, points } from "../text/words.ts";
-import { Badge } from "../ui/badge.tsx";
-import { Disclosure } from "../ui/disclosure.tsx";
-import { Paged } from "../ui/paged.tsx";
+import type { Verification } from "../../../../src/trials/verifications.ts";
+import { percent, points } from "../../text/words.ts";
+import { Badge } from "../../ui/badge.tsx";
+import { Disclosure } from "../../ui/disclosure.tsx";
+import { Paged } from "../../ui/paged.tsx";
 import styles from "./chart.module.css";
 import { Runs } from "./runs.tsx";
 
 type Run = Verification["runs"][number];
 
 interface Props {
-  verdictId: string;
+  title?: string;
+  /** Where the transcripts are, if they are kept. */
+  verdictId?: string;
   cases: Pick<CaseReport, "id" | "prompt" | "category">[];
   repeats: number;
   /** Those that have finished. */
@@ -21,11 +23,11 @@ interface Props {
 const ORDER = ["passed", "failed", "error"] as const;
 
 /** Baseline against candidate for each case, a cell a run, filled as far as its score. A case opens to its transcripts. */
-export function Chart({ verdictId, cases, repeats, runs }: Props): ReactNode {
+export function Chart({ title = "Cases", verdictId, cases, repeats, runs }: Props): ReactNode {
   return (
-    <section className={`card ${styles.chart}`} aria-label="Cases">
+    <section className={`card ${styles.chart}`} aria-label={title}>
       <div className={styles.head}>
-        <h3>Cases</h3>
+        <h3>{title}</h3>
         <span>Baseline</span>
         <span>Candidate</span>
         <span>Gain</span>
@@ -45,6 +47,7 @@ export function Chart({ verdictId, cases, repeats, runs }: Props): ReactNode {
               <Gain value={meanScore(candidate) - meanScore(baseline)} />
             </span>
           );
+          if (!verdictId) return <div key={id}>{summary}</div>;
           return (
             <Disclosure key={id} summary={summary}>
               <Runs verdictId={verdictId} caseId={id} />
@@ -54,6 +57,10 @@ export function Chart({ verdictId, cases, repeats, runs }: Props): ReactNode {
       </Paged>
     </section>
   );
+}
+
+export function runsOf(cases: CaseReport[]): Run[] {
+  return cases.flatMap(({ baseline, candidate }) => [...baseline.runs, ...candidate.runs]);
 }
 
 function Passes({ arm, runs, repeats }: { arm: Arm; runs: Run[]; repeats: number }): ReactNode {

@@ -1,13 +1,15 @@
 import type { ArmReport, Verdict } from "@metier/sdk";
+import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
-import { When } from "../text/when.tsx";
-import { count, number, percent, points } from "../text/words.ts";
-import { Figure, Figures } from "../ui/figures.tsx";
-import { Notice } from "../ui/notice.tsx";
-import { RECOMMENDATIONS } from "../ui/skill-badges.tsx";
+import { Message } from "../../text/message.tsx";
+import { When } from "../../text/when.tsx";
+import { count, number, percent, points } from "../../text/words.ts";
+import type { Tone } from "../../ui/badge.tsx";
+import { Figure, Figures } from "../../ui/figures.tsx";
+import { Notice } from "../../ui/notice.tsx";
+import { RECOMMENDATIONS } from "../../ui/skill-badges.tsx";
 import { baselineName } from "./baseline.ts";
-import { DraftButton, VerifyButton } from "./buttons.tsx";
-import { Chart } from "./chart.tsx";
+import { Chart, runsOf } from "./chart.tsx";
 import { Criteria } from "./criteria.tsx";
 import styles from "./report.module.css";
 
@@ -20,60 +22,70 @@ const HEADLINES = {
 const EARLIER_RULE =
   "This verdict was made by the earlier pass-rate rule, under which a run that missed one criterion scored nothing. Verify again to have its runs scored.";
 
-/** A verdict: its recommendation, the figures behind that, and every case. */
-export function Report({ verdict }: { verdict: Verdict & { stale: boolean } }): ReactNode {
-  const { id, verdictId, stale, outcome, recommendation, reasons, cases, repeats, warnings, skipped } =
-    verdict;
-  const { tone, icon: Icon } = RECOMMENDATIONS[recommendation];
+/** A verdict: its recommendation, the figures behind that, and every case. A stale one advises nothing. */
+export function Report({
+  verdict,
+  actions,
+}: {
+  verdict: Verdict & { stale: boolean };
+  actions?: ReactNode;
+}): ReactNode {
+  const { verdictId, stale, outcome, recommendation, reasons, cases, repeats, warnings, skipped } = verdict;
+  const { tone, icon } = RECOMMENDATIONS[recommendation];
   const cautions = [
     ...(verdict.rule === "pass-rate" && outcome === "measured" ? [EARLIER_RULE] : []),
     ...warnings,
     ...skipped.map((each) => `Case ${each.id} was skipped: ${each.reason}`),
   ];
-  const again = (
-    <VerifyButton id={id} force={!stale} kind={stale ? "primary" : "quiet"}>
-      Verify again
-    </VerifyButton>
-  );
   return (
     <>
       <div className="stack">
-        {stale && (
-          <Notice tone="warn" action={again}>
-            This verdict is stale: the skill, its baseline or its cases have changed since.
+        <Headline
+          tone={stale ? "plain" : tone}
+          icon={icon}
+          title={stale ? `It said ${recommendation}, at the time` : HEADLINES[recommendation]}
+          reasons={reasons}
+        />
+        {(outcome === "measured" || outcome === "recorded") && <Totals {...verdict} />}
+        {cautions.length > 0 && (
+          <Notice>
+            <Message text={cautions.join("\n")} />
           </Notice>
         )}
-        <div className={styles.verdict} data-tone={stale ? "plain" : tone}>
-          <Icon />
-          <div className="stack tight">
-            <h3>{HEADLINES[recommendation]}</h3>
-            {reasons.map((reason) => (
-              <p key={reason}>{reason}</p>
-            ))}
-          </div>
-        </div>
-        {outcome === "measured" && <Totals {...verdict} />}
-        {cautions.length > 0 && <Notice>{cautions.join("\n")}</Notice>}
+        {actions}
       </div>
       {outcome === "measured" && (
         <div className="stack">
-          <Chart
-            verdictId={verdictId}
-            cases={cases}
-            repeats={repeats}
-            runs={cases.flatMap(({ baseline, candidate }) => [...baseline.runs, ...candidate.runs])}
-          />
-          <div className="row wrap">
-            <Method {...verdict} />
-            <DraftButton id={id} kind="quiet">
-              Draft more cases
-            </DraftButton>
-            {!stale && again}
-          </div>
+          <Chart verdictId={verdictId} cases={cases} repeats={repeats} runs={runsOf(cases)} />
+          <Method {...verdict} />
           <Criteria criteria={verdict.criteria} />
         </div>
       )}
     </>
+  );
+}
+
+export function Headline({
+  tone,
+  icon: Icon,
+  title,
+  reasons,
+}: {
+  tone: Tone;
+  icon: LucideIcon;
+  title: string;
+  reasons: string[];
+}): ReactNode {
+  return (
+    <div className={styles.verdict} data-tone={tone}>
+      <Icon />
+      <div className="stack tight">
+        <h3>{title}</h3>
+        {reasons.map((reason) => (
+          <p key={reason}>{reason}</p>
+        ))}
+      </div>
+    </div>
   );
 }
 
@@ -84,15 +96,20 @@ function Totals({ baseline, candidate, gain, against }: Verdict): ReactNode {
       <Figure label="Baseline score" note={baselineName(against)}>
         {percent(baseline.score)}
       </Figure>
-      <Figure label="Candidate score" note={`loaded in ${percent(candidate.loadRate)} of runs`}>
+      <Figure
+        label="Candidate score"
+        note={candidate.runs > 0 && `loaded in ${percent(candidate.loadRate)} of runs`}
+      >
         {percent(candidate.score)}
       </Figure>
       <Figure label="Gain in points" note={`${points(gain.low)} to ${points(gain.high)}, at 80%`}>
         {points(gain.mean)}
       </Figure>
-      <Figure label="Tokens a run" note={`the baseline took ${perRun(baseline)}`}>
-        {perRun(candidate)}
-      </Figure>
+      {candidate.runs > 0 && (
+        <Figure label="Tokens a run" note={`the baseline took ${perRun(baseline)}`}>
+          {perRun(candidate)}
+        </Figure>
+      )}
     </Figures>
   );
 }
@@ -101,7 +118,7 @@ function Method(verdict: Verdict): ReactNode {
   const { cases, repeats, maxRepeats, model, grader, attempt, earlier, createdAt } = verdict;
   const reused = cases.flatMap(({ baseline }) => baseline.runs).filter((run) => run.reused).length;
   return (
-    <p className={styles.method}>
+    <p className="small muted">
       {count(cases.length, "case")} × {count(repeats, "repeat")} on {model}
       {grader && grader !== model && `, graded by ${grader}`}, <When time={createdAt} />.
       {` Runs that met every criterion: ${percent(verdict.baseline.passRate)} → ${percent(verdict.candidate.passRate)}.`}
