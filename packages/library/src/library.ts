@@ -26,6 +26,8 @@ export interface SkillRecords {
   baseline(skill: SkillPlace): Promise<{ version: number; digest: string; files: TreeFile[] } | undefined>;
   /** The digest of the last promoted content other than `content`. It reads no file and takes no lock. */
   baselineDigest(skill: SkillPlace, content: string): Promise<string | undefined>;
+  /** Whether a revert put `content` on disk. It reads no file and takes no lock. */
+  isRestored(skill: SkillPlace, content: string): Promise<boolean>;
   /** Where the skills that a scope's lock file pins came from. It reads that file alone. */
   sources(scope: OwnScope): Promise<Pick<InstalledSkill, "id" | "source" | "subpath">[]>;
   /** Whether a person accepted the gate's block on what is on disk now. */
@@ -88,6 +90,7 @@ export function openLibrary(options: LibraryOptions = {}): Library {
       isAccepted: async (skill) =>
         (await import("./history/acceptance.ts")).isAccepted(context, skill, context.trusted),
       trialsAmong: async (skills) => trialsIn(context, skills, await readHistories(context, warn)),
+      isRestored: async (...args) => (await import("./history/baseline.ts")).isRestored(context, ...args),
       addVerdict: async (...args) =>
         (await import("./apply/record-verdict.ts")).recordVerdict(context, ...args),
       recordedVerdicts: async (skill) => recordedVerdicts(context, skill),

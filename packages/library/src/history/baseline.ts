@@ -68,6 +68,18 @@ export async function baselineDigestOf(
   return promotedContents(known, { content, status: statusOf(known, () => content) })[0];
 }
 
+/** Whether `content`, which is on disk, was put there by a revert. */
+export async function isRestored(
+  context: StorageContext,
+  skill: SkillPlace,
+  content: string,
+): Promise<boolean> {
+  const history = await context.storage.readHistory();
+  const versions = (await history?.read(history.keyOf(skill))) ?? [];
+  const since = versions.findLastIndex(({ details }) => details.content !== content) + 1;
+  return versions.slice(since).some(({ details }) => details.restored !== undefined);
+}
+
 function versionWith({ versions }: SkillState, content: string): SkillVersion | undefined {
   return versions.findLast(({ details }) => !details.removed && details.content === content);
 }

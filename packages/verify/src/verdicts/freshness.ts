@@ -39,20 +39,27 @@ export function freshnessIn(
   async function ofMeasured(skill: Skill, files: TreeFile[], suite: string): Promise<Freshness> {
     const [content, hash, family] = [contentDigest(files), filesHash(files), familyDigest(view, skill)];
     const baseline = await baselineDigest(library, view, skill, content);
-    const current = stalenessHash({ skill: hash, relatives: relativesHash(view, skill), baseline, suite });
+    const parts = { skill: hash, relatives: relativesHash(view, skill), baseline, suite };
+    const current = stalenessHash(parts);
+    // A revert brings a text's verdicts back with it, though the discarded edit may now be its baseline.
+    const isRestored = await library.records.isRestored(skill, content);
+    const beforeRevert = (id: string): string | false =>
+      isRestored && stalenessHash({ ...parts, baseline: store?.report(id)?.digests.baseline ?? null });
     // Version 0.1 hashed neither run bits nor the baseline, which only its report has.
     const earlier = shortHash(content, family, suite);
     const hasSameBaseline = (verdict?: Verdict): boolean =>
       verdict?.against.kind === "ref" || verdict?.digests.baseline === baseline;
     return {
       ofStored: ({ id, digest }) =>
-        digest === current || (digest === earlier && hasSameBaseline(store?.report(id))),
+        digest === current ||
+        digest === beforeRevert(id) ||
+        (digest === earlier && hasSameBaseline(store?.report(id))),
       ofRecorded: (record) =>
         record.files === hash &&
         record.family === family &&
         record.cases === suite &&
         // A clone knows no baseline for a skill that people only ever edited by hand.
-        (record.baseline === baseline || (baseline === null && record.ref !== undefined)),
+        (record.baseline === baseline || isRestored || (baseline === null && record.ref !== undefined)),
     };
   }
 

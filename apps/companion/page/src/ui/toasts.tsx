@@ -32,7 +32,8 @@ export function Toasts(): ReactNode {
   const shown = useStore(toasts);
   // A toast that links to the current screen is not needed.
   useLayoutEffect(() => {
-    for (const { id, path } of shown) if (path === location) dismiss(id);
+    for (const { id, path } of shown)
+      if (path === location || path === location + window.location.search) dismiss(id);
   }, [shown, location]);
   return (
     <div className={styles.toasts} role="status">

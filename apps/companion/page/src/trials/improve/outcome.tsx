@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import type { Improving } from "../../../../src/trials/improvements.ts";
 import { PlanButton } from "../../plans/plan-button.tsx";
 import { PreviewBlocks } from "../../plans/preview.tsx";
+import { Message } from "../../text/message.tsx";
 import { count, number, percent, points } from "../../text/words.ts";
 import { Figure, Figures } from "../../ui/figures.tsx";
 import { Notice } from "../../ui/notice.tsx";
@@ -33,7 +34,11 @@ export function Outcome({ id, result, preview, landed }: Improving & { result: R
           reasons={reasons}
         />
         <Totals {...result} />
-        {warnings.length > 0 && <Notice>{warnings.join("\n")}</Notice>}
+        {warnings.length > 0 && (
+          <Notice>
+            <Message text={warnings.join("\n")} />
+          </Notice>
+        )}
       </div>
       {preview && (
         <Section title="The edits" aside={land}>
