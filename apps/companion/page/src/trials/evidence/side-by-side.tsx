@@ -32,7 +32,7 @@ export function SideBySide({ verdicts, shown, onPick }: Props): ReactNode {
               <strong className="grow clip" title={`${title} ${agentVersion ?? ""}`}>
                 {title}
               </strong>
-              <VerdictBadge verdict={verdict} />
+              <VerdictBadge verdict={{ ...verdict, model: undefined }} />
             </span>
             <span className="small muted clip">{model?.replace(`${agent}:`, "")}</span>
             <span className={styles.gain}>
