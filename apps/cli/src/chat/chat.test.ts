@@ -51,7 +51,9 @@ describe.runIf(hasProgram("tmux"))("the chat in a terminal", { timeout: 180_000 
     const [, id] = (await chat.sees("[exit 0, restored]")).match(/metier --session (\S+)/);
 
     const resumed = await startChat(user, { args: ["--session", id] });
-    expect(await resumed.settles("Once upon a")).toMatch(/› total it.*bash echo 121.*The total is 121/s);
+    expect(await resumed.settles("Once upon a")).toMatch(
+      /› \/invoices total it.*Run echo 121.*The total is 121.*Interrupted/s,
+    );
     await resumed.press("Up");
     await resumed.sees(/─\n› tell a story\n─/);
     await resumed.say(" again");
