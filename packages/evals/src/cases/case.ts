@@ -44,7 +44,7 @@ export interface EvalCase {
 /** The cases of one eval file, and what a person should know of how it was read. */
 export interface Suite {
   cases: EvalCase[];
-  /** Cases that lack an input file, or anything to grade. Absent if there are none. */
+  /** Cases that lack an input file or anything to grade, or are of a kind that cannot run. Absent if there are none. */
   skipped?: { id: string; reason: string; category?: string }[];
   warnings: string[];
 }

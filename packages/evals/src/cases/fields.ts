@@ -80,9 +80,11 @@ const userMessage = z.union([
   z.object({ role: z.literal("user").optional(), content: text }).transform(({ content }) => content),
 ]);
 
+/** What to say of a conversation. */
+export const ONE_MESSAGE = "a case has one message, the user's. Put what came before into it.";
+
 /** What the user types: text, its lines, or a conversation of one message. */
 export const promptText: z.ZodType<string> = oneOf((value) => {
   if (!Array.isArray(value) || !value.some(isRecord)) return prose;
-  const problem = "a case has one message, the user's. Put what came before into it.";
-  return z.tuple([userMessage], problem).transform(([content]) => content);
+  return z.tuple([userMessage], ONE_MESSAGE).transform(([content]) => content);
 });

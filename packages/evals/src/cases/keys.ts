@@ -13,7 +13,7 @@ const ROLES = {
   expected:
     /^(expected(output|answer|result|response|outcome)?(summary|description)?|groundtruth|(reference|ideal|golden)(answer|output|response)|answer|ideal)$/,
   assertions:
-    /^(assert(ion)?s?|expect(ation)?s?|(expected|mandatory|required|key)?behaviou?rs?|expected(outputs|outcomes|results|elements)|(success|pass|acceptance|grading|eval|evaluation)?criteria|(grading)?rubrics?|checklist|graders|requirements|must|should)$/,
+    /^(assert(ion)?s?|expect(ation)?s?|(expected|mandatory|required|key)?behaviou?rs?|expected(outputs|outcomes|results|elements)|(success|pass|acceptance|grading|eval|evaluation)?criteria|(grading)?rubrics?|checklist|graders|requirements|must|should|(executable|deterministic|automated|programmatic|qualitative|quantitative|semantic|structural|quality|content|output|llm)(assertions|checks|criteria|expectations))$/,
   checks: /^checks?$/,
   avoids:
     /^((must|should)(not(do)?|avoid)|(forbidden|prohibited|avoid|unexpected)(behaviou?rs?|actions)?|antipatterns)$/,
@@ -23,6 +23,7 @@ const ROLES = {
   notContains: /^(must|should|expect|expected|output|expectedoutput)?notcontains?$/,
   shouldLoad:
     /^((should|expect|expected)(trigger|triggered|activate|activation|load|invoke|fire)(skill)?|trigger)$/,
+  shouldNotLoad: /^(should|must)not(trigger|activate|load|invoke|fire)(skills?)?$/,
   skill: /^expect(ed)?skills?$/,
   scripts: /^expect(ed)?scripts?$/,
   files: /^(input|context|fixture)?files$/,
@@ -89,7 +90,8 @@ function ungroup(key: string, value: unknown): Field[] {
     path: [key, name],
     value: each,
   }));
-  const isAboutLoading = ({ role }: Field): boolean => role === "shouldLoad" || role === "skill";
+  const isAboutLoading = ({ role }: Field): boolean =>
+    role === "shouldLoad" || role === "shouldNotLoad" || role === "skill";
   // Another tool's own section is read only for what it says of loading.
   if (!GROUP_KEYS.test(plainKey(key))) return [whole, ...inner.filter(isAboutLoading)];
   const isGroup = whole.role

@@ -4,7 +4,7 @@ import { EvalDocument, type Location, plainKey } from "./document.ts";
 import { isRecord, promptText, yesOrNo } from "./fields.ts";
 import { fieldsOf, hasPrompt } from "./keys.ts";
 import { childrenOf, type Located } from "./lists.ts";
-import { expectedLoad, type ParseField } from "./skill-checks.ts";
+import { expectedLoad, nameInItems, namesSkills, type ParseField } from "./skill-checks.ts";
 
 const MAX_QUERIES = 500;
 const MAX_DEPTH = 6;
@@ -54,8 +54,10 @@ type Found = { query: string; shouldTrigger: boolean | undefined; at: Location }
 
 function queriesIn(document: EvalDocument, skill: string | undefined): Found[] {
   const header = isRecord(document.value) ? document.value : {};
-  const names = [skill, header.skill_name, header.skill].filter((name) => typeof name === "string");
   const items = itemsIn({ value: document.value, at: [] });
+  const names = [skill, header.skill_name, header.skill, nameInItems(items)].filter(
+    (name) => typeof name === "string",
+  );
   if (items.length > MAX_QUERIES)
     throw document.error([], `expected 1 to ${MAX_QUERIES} queries, and found ${items.length}.`);
   return items.map(({ value, at }, index) => {
@@ -68,7 +70,7 @@ function queriesIn(document: EvalDocument, skill: string | undefined): Found[] {
       value: undefined,
     };
     const expected = fields.find(({ role }) => role === "expected");
-    const isForAnother = names.length > 0 && fields.some(({ role }) => role === "skill");
+    const isForAnother = names.length > 0 && fields.some(namesSkills);
     const shouldTrigger =
       expectedLoad(fields, names, parse) ??
       listMeaning(at) ??

@@ -4,12 +4,12 @@ import type { EvalCase } from "./case.ts";
 import { clashingPath, inputList, isSkillText, readInputs, unreachableFile } from "./case-files.ts";
 import { CRITERIA_SCHEMAS } from "./criteria.ts";
 import type { EvalDocument, Location } from "./document.ts";
-import { isRecord, listOf, promptText, prose, scalar, text } from "./fields.ts";
+import { isRecord, listOf, ONE_MESSAGE, promptText, prose, scalar, text } from "./fields.ts";
 import type { InputReader } from "./inputs.ts";
 import { type Field, fieldsOf, type Role } from "./keys.ts";
 import type { Located } from "./lists.ts";
 import type { LoadSentence } from "./load-sentences.ts";
-import { expectedLoad, isModelAnswer, type ParseField, takeLoadCheck } from "./skill-checks.ts";
+import { expectedLoad, isModelAnswer, namesSkills, type ParseField, takeLoadCheck } from "./skill-checks.ts";
 
 const expectedText = z.preprocess(
   (value) => (prose.safeParse(value).success ? value : JSON.stringify(value)),
@@ -30,12 +30,13 @@ export interface CaseSource {
 }
 
 /** A case, and why it cannot run if it is well formed but incomplete. */
-export interface CaseReading {
-  evalCase: EvalCase;
-  lack?: MetierError;
+export type CaseReading = {
   /** Keys that were not used. */
   unread: string[];
-}
+} & (
+  | { evalCase: EvalCase; lack?: undefined }
+  | { evalCase: Pick<EvalCase, "id" | "category">; lack: MetierError }
+);
 
 /** Reads one case. A malformed one throws `broken-evals`. */
 export function readCase({ value, at }: Located, id: string, source: CaseSource): CaseReading {
@@ -52,14 +53,19 @@ export function readCase({ value, at }: Located, id: string, source: CaseSource)
   const all = <T>(role: Role, schema: z.ZodType<T>): T[] =>
     fields.filter((field) => field.role === role && isGiven(field)).map((field) => parse(schema, field));
 
+  // A regression case runs beside every skill, so it cannot ask for any to be used.
+  const isRegression = source.category !== undefined;
+  const category = isRegression ? (all("category", scalar)[0] ?? source.category) : undefined;
+  const foreign = foreignKind(value, fields);
+  if (foreign)
+    return { evalCase: { id, category }, lack: problem(foreign.path, foreign.message), unread: [] };
+
   const [prompt] = all("prompt", promptText);
   if (prompt === undefined) throw problem(["prompt"], "this is missing. Add it.");
   const expectedOutput = all("expected", expectedText).join("\n") || undefined;
   const criteria = CRITERIA_SCHEMAS.flatMap(([role, schema]) => all(role, schema).flat());
   const checks = criteria.flatMap((each) => ("sentence" in each ? [] : each));
   const flag = expectedLoad(fields, source.skillNames, parse);
-  // A regression case runs beside every skill, so it cannot ask for any to be used.
-  const isRegression = source.category !== undefined;
   const readSentence = isRegression ? () => undefined : source.readSentence;
   const written = criteria.filter((each) => "sentence" in each);
   const hasOwnCriteria =
@@ -73,7 +79,7 @@ export function readCase({ value, at }: Located, id: string, source: CaseSource)
   const required = assertions.filter((each) => each.required).map(({ sentence }) => sentence);
   const named = all("scripts", listOf(text)).flat();
   // Where the case expects another skill, the script is that one's.
-  const isOwnTask = !isRegression && (load?.expected ?? !fields.some(({ role }) => role === "skill"));
+  const isOwnTask = !isRegression && (load?.expected ?? !fields.some(namesSkills));
   const scripts = isOwnTask ? named.filter((script) => !isModelAnswer(script, root)) : [];
 
   const listed = fields
@@ -90,34 +96,51 @@ export function readCase({ value, at }: Located, id: string, source: CaseSource)
   if (unreachable) throw problem(["checks"], `a command cannot reach "${unreachable}". Add it to "files".`);
   const isEmpty = assertions.length + checks.length + scripts.length === 0 && !load;
 
-  return {
-    evalCase: {
-      id,
-      prompt,
-      expectedOutput,
-      assertions: assertions.map(({ sentence }) => sentence),
-      requiredAssertions: required.length > 0 ? required : undefined,
-      checks,
-      load,
-      scripts: scripts.length > 0 ? scripts : undefined,
-      files,
-      workspace,
-      category: isRegression ? (all("category", scalar)[0] ?? source.category) : undefined,
-      modelWritten: (all("author", z.unknown())[0] ?? source.author) === "model",
-    },
-    lack: isEmpty
-      ? problem(["assertions"], 'nothing says what a good result is. Add "assertions" or "checks".')
-      : missing,
-    unread: [
-      ...fields
-        .filter((field) => !field.role && field.value !== null)
-        .map(({ path }) => `"${path.join(".")}"`),
-      ...(isOwnTask && scripts.length < named.length
-        ? ['an "expected_script" that is among the eval files']
-        : []),
-      ...(inputs.length < listed.length ? ['the skill\'s own text among the "files"'] : []),
-    ],
+  const evalCase = {
+    id,
+    prompt,
+    expectedOutput,
+    assertions: assertions.map(({ sentence }) => sentence),
+    requiredAssertions: required.length > 0 ? required : undefined,
+    checks,
+    load,
+    scripts: scripts.length > 0 ? scripts : undefined,
+    files,
+    workspace,
+    category,
+    modelWritten: (all("author", z.unknown())[0] ?? source.author) === "model",
   };
+  const lack = isEmpty
+    ? problem(["assertions"], 'nothing says what a good result is. Add "assertions" or "checks".')
+    : missing;
+  const unread = [
+    ...fields.filter((field) => !field.role && field.value !== null).map(({ path }) => `"${path.join(".")}"`),
+    ...(isOwnTask && scripts.length < named.length
+      ? ['an "expected_script" that is among the eval files']
+      : []),
+    ...(inputs.length < listed.length ? ['the skill\'s own text among the "files"'] : []),
+  ];
+  return lack ? { evalCase, lack, unread } : { evalCase, unread };
+}
+
+/** Why an entry is a kind of test that Metier does not run. A prompt that is merely missing is more likely a slip. */
+function foreignKind(
+  entry: Record<string, unknown>,
+  fields: readonly Field[],
+): { path: Location; message: string } | undefined {
+  const prompt = fields.find(({ role }) => role === "prompt");
+  if (prompt) {
+    const isConversation =
+      Array.isArray(prompt.value) && prompt.value.length > 1 && prompt.value.some(isRecord);
+    return isConversation ? { path: prompt.path, message: ONE_MESSAGE } : undefined;
+  }
+  const kind = text.safeParse(entry.type ?? entry.kind).data;
+  return kind
+    ? {
+        path: ["prompt"],
+        message: `this is missing, and a test of the kind "${kind}" cannot run without one.`,
+      }
+    : undefined;
 }
 
 function isGiven({ value }: Field): boolean {

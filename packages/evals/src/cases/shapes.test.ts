@@ -112,8 +112,22 @@ describe("a case in another tool's words", () => {
     ]);
   });
 
-  it("refuses a conversation of several turns", () => {
+  it("reads exact checks that are kept apart from the assertions", () => {
+    const executableAssertions = [{ type: "MUST_NOT_CONTAIN", value: "a" }];
+    expect(one({ executableAssertions })).toMatchObject({
+      assertions: ["Fine"],
+      checks: [{ notContains: "a" }],
+    });
+  });
+
+  it("skips a conversation or a test without a prompt, and refuses a file of nothing else", () => {
     const turn = { role: "user", content: "Hi" };
+    const { cases, skipped } = read([CASE, { turns: [turn, turn] }, { type: "lint", path: "a.md" }]);
+    expect([cases.length, ...skipped.map(({ reason }) => reason)]).toEqual([
+      1,
+      expect.stringContaining("case 2, turns: a case has one message"),
+      expect.stringContaining('case 3, prompt: this is missing, and a test of the kind "lint"'),
+    ]);
     expect(() => read([{ messages: [turn, turn], assertions: ["A"] }])).toThrow(
       "case 1, messages: a case has one message",
     );
@@ -145,6 +159,12 @@ describe("what a case asks of the skill itself", () => {
     [{ expected_skill: "Tide-Tables" }, true],
     [{ expected_skill: "another" }, undefined],
     [{ trigger: "a phrase" }, undefined],
+    [{ should_not_trigger: true }, false],
+    [{ should_trigger: ["tide-tables"], should_not_trigger: ["another"] }, true],
+    [{ should_trigger: ["another"], should_not_trigger: ["tide-tables"] }, false],
+    [{ should_trigger: ["another"] }, undefined],
+    [{ should_trigger: [] }, false],
+    [{ should_trigger: true, expected_skill: "its-old-name" }, true],
   ])("%j means that loading is %s", ([fields, expected]) => {
     expect(one(fields).load?.expected).toBe(expected);
   });
@@ -206,6 +226,24 @@ describe("trigger queries as authors keep them", () => {
       "evals.json": [
         { question: "a", expected_skill: "s" },
         { question: "b", expected_skill: "other" },
+      ],
+    },
+    {
+      "trigger-eval.json": [
+        { query: "a", should_trigger: true, expected_skill: "s" },
+        { query: "b", should_trigger: true, expected_skill: "other" },
+      ],
+    },
+    {
+      "trigger-eval.json": [
+        { query: "a", should_trigger: true, expected_skill: "its-old-name" },
+        { query: "b", should_trigger: false, expected_skill: null },
+      ],
+    },
+    {
+      "trigger-eval.json": [
+        { query: "a", should_trigger: ["s"], should_not_trigger: ["other"] },
+        { query: "b", should_trigger: ["other"], should_not_trigger: [] },
       ],
     },
   ])("are found in %j", (files) => {

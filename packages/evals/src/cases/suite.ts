@@ -7,6 +7,7 @@ import { inputReader } from "./inputs.ts";
 import { findCases, type Located, usualListsIn } from "./lists.ts";
 import { loadSentenceReader } from "./load-sentences.ts";
 import { type CaseSource, readCase } from "./read-case.ts";
+import { nameInItems } from "./skill-checks.ts";
 
 const MAX_CASES = 500;
 
@@ -35,7 +36,7 @@ function suiteOf(document: EvalDocument, options: SuiteOptions): Suite {
   if (items.length === 0 && usualListsIn(document.value).length === 0)
     throw document.error([], 'expected a list under "evals", of cases that each have a "prompt".');
   if (items.length > MAX_CASES) throw document.error([], `a file may hold ${MAX_CASES} cases. Use fewer.`);
-  const source = sourceOf(document, options);
+  const source = sourceOf(document, items, options);
   const ids = idsOf(items, document);
   const prefix = options.regression ? `${stemOf(document)}/` : "";
   const readings = items.map((item, index) => readCase(item, ids[index] ?? "", source));
@@ -55,7 +56,11 @@ function suiteOf(document: EvalDocument, options: SuiteOptions): Suite {
   return { cases, warnings, ...(skipped.length > 0 && { skipped }) };
 }
 
-function sourceOf(document: EvalDocument, { root, skill, regression }: SuiteOptions): CaseSource {
+function sourceOf(
+  document: EvalDocument,
+  items: readonly Located[],
+  { root, skill, regression }: SuiteOptions,
+): CaseSource {
   const header = isRecord(document.value) ? document.value : {};
   // Publishers put a prefix before a skill's name, and leave its cases as they were.
   const unprefixed = /^[^-]+-(.+-.+)$/.exec(basename(root))?.[1];
@@ -66,6 +71,7 @@ function sourceOf(document: EvalDocument, { root, skill, regression }: SuiteOpti
     basename(root),
     header.skill_name,
     header.skill,
+    nameInItems(items),
   ];
   const skillNames = [...new Set(names.flatMap((name) => scalar.safeParse(name).data?.slice(0, 255) ?? []))];
   return {
