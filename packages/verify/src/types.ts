@@ -48,8 +48,11 @@ export interface Verdict extends Report {
   /** `unchanged`: the skill is the same as at `base`. `removed`: it was there, and is gone. `recorded`: it has scores from an evidence file, and no cases. */
   outcome: "measured" | "blocked" | "no-cases" | "unchanged" | "removed" | "recorded";
   against: Against;
-  /** `family` is that of its members, and of the domain that it belongs to. Both arms have those. */
-  digests: { skill: string; baseline: string | null; family: string; suite: string };
+  /**
+   * `family` is that of its members, and of the domain that it belongs to. Both arms have those. `files` is `skill`
+   * with the executable bits; verdicts of version 0.1 lack it.
+   */
+  digests: { skill: string; baseline: string | null; family: string; suite: string; files?: string };
   /** The agent that it was measured on, and that agent's version. Absent where nothing ran. */
   agent?: string;
   agentVersion?: string;

@@ -19,8 +19,9 @@ const FINDINGS = {
   gain: "a gain",
   harm: "harm",
   "no-gain": "no gain found",
+  "all-fail": "every run failing",
   "too-little": "too little evidence",
-  "not-loaded": "not loaded in its cases",
+  "not-loaded": "no load in any case",
 };
 
 /** The library on one screen or, with `all`, with a row for every skill. */
@@ -84,19 +85,37 @@ export function renderAudit({ skills, catalog, sources, steps }: Audit, all = fa
 }
 
 /** What `--measure` found, a line for each skill, and where it stopped. */
-export function renderMeasurement({ skills }: Audit, { results, tokens, stopped }: Measurement): string[] {
+export function renderMeasurement(
+  { skills }: Audit,
+  { results, tokens, stopped }: Measurement,
+  record = false,
+): string[] {
   const rows = results.map((result) => {
     if ("error" in result) return [result.id, color.red(result.error.message)];
     const { evidence } = skills.find(({ path }) => path === result.path) ?? {};
     return [result.id, (result.outcome === "measured" && evidence?.summary) || (result.reasons[0] ?? "")];
   });
-  const drafted = results.flatMap((result) => ("error" in result ? [] : (result.draftedIn ?? [])));
+  const verdicts = results.flatMap((result) => ("error" in result ? [] : result));
+  const drafted = verdicts.flatMap(({ draftedIn }) => draftedIn ?? []);
+  const measured = verdicts.filter(({ outcome }) => outcome === "measured");
+  const unrecorded = measured.filter(({ recordedIn }) => !recordedIn).map(({ id }) => id);
+  const recorded = measured.length - unrecorded.length;
   return [
     ...table(rows),
     ...(drafted[0]
       ? [
           color.dim(
             `A model wrote cases for ${plural(drafted.length, "skill")}. Review them in ${shortPath(dirname(dirname(drafted[0])))}`,
+          ),
+        ]
+      : []),
+    ...(recorded > 0
+      ? [`Recorded ${plural(recorded, "verdict")} in .metier/evidence. Commit that folder.`]
+      : []),
+    ...(record && unrecorded.length > 0
+      ? [
+          color.yellow(
+            `Not recorded, since only a project's own skills have evidence files: ${unrecorded.join(", ")}.`,
           ),
         ]
       : []),

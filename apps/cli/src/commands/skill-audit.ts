@@ -39,7 +39,7 @@ export function register(skill: Command): void {
           withProgress("Checking", (onProgress) => runtime.care.audit({ onProgress }));
         const measured = measure && (await measureLibrary(runtime, await audit(), flags));
         report({ json }, { ...(await audit()), measured }, (safe) => [
-          ...(safe.measured ? renderMeasurement(safe, safe.measured) : []),
+          ...(safe.measured ? renderMeasurement(safe, safe.measured, flags.record) : []),
           ...renderAudit(safe, all),
         ]);
         if (measured) await saveReport(runtime, measured.results, flags);

@@ -56,8 +56,8 @@ export function advise(facts: Facts): { advice: Advice; reasons: string[]; actio
         : answer("improve", found, "revert", id);
     if (finding === "no-gain" && againstAbsence) return answer("disable", found, "disable", id);
     if (finding === "not-loaded")
-      return answer("improve", "Make its description say when to use it.", "improve", id);
-    if (finding === "no-gain") return answer("improve", found, "improve", id);
+      return answer("improve", "Make its description say when to use it.", "improve", id, "--triggers");
+    if (finding === "no-gain" || finding === "all-fail") return answer("improve", found, "improve", id);
     if (finding === "gain") return answer("keep", found, ...(facts.isTrial ? ["promote", id] : []));
   }
   if (doubleOf) return answer("disable", `It says nearly the same as ${doubleOf}.`, "disable", id);

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { skillText, writeFiles } from "@metier/testkit";
 import { expect, test } from "vitest";
@@ -85,6 +85,23 @@ test("measuring tells a gain from no gain and from too little evidence, and draf
 
   writeFiles(user.project, bare("notes", "Say BAD."));
   expect(await adviceOf(runtime)).toMatchObject({ notes: "measure" });
+});
+
+test("a skill that fails every case is sent to improve, until its cases or run bits change", async () => {
+  const [cases, script] = [`${FOLDER}/evals/evals.json`, `${FOLDER}/scripts/run.sh`];
+  const { runtime, verifier, user } = await setUpVerifier({
+    project: { ...bare("notes", "Say BAD."), [cases]: evalsText(4), [script]: "true\n" },
+  });
+  const commandOf = async () => (await runtime.care.audit()).skills[0].command;
+  await verifier.measure(["notes"]);
+  expect(await commandOf()).toBe("metier skill improve notes");
+
+  writeFiles(user.project, { [cases]: evalsText(5) });
+  expect(await commandOf()).toBe("metier skill audit --measure");
+  writeFiles(user.project, { [cases]: evalsText(4) });
+  expect(await commandOf()).toBe("metier skill improve notes");
+  chmodSync(join(user.project, script), 0o755);
+  expect(await commandOf()).toBe("metier skill audit --measure");
 });
 
 test("measuring stops at the ceiling, and goes on from there without drafting or running anything twice", async () => {

@@ -6,8 +6,8 @@ const SMALLEST_GAIN = 0.1;
 
 /** What measuring a skill's present text has shown. */
 export interface Evidence {
-  /** `no-gain`: a gain of 10 points is ruled out. `too-little`: neither a gain nor its lack is shown. */
-  finding: "gain" | "harm" | "no-gain" | "too-little" | "not-loaded";
+  /** `no-gain`: a gain of 10 points is ruled out. `all-fail`: both arms score 0. `too-little`: neither a gain nor its lack is shown. */
+  finding: "gain" | "harm" | "no-gain" | "all-fail" | "too-little" | "not-loaded";
   verdictId: string;
   /** Whether it was compared with the library without it, and not with another text. */
   againstAbsence: boolean;
@@ -53,9 +53,10 @@ function findingOf(
 ): Evidence["finding"] {
   if (recommendation !== "review") return recommendation === "promote" ? "gain" : "harm";
   if (coverageWarning) return "not-loaded";
+  if (cases < MIN_CASES) return "too-little";
   // Cases that no run can pass would hide any gain.
-  const isUnpassable = baseline.score === 0 && candidate.score === 0;
-  return cases >= MIN_CASES && gain.high < SMALLEST_GAIN && !isUnpassable ? "no-gain" : "too-little";
+  if (baseline.score === 0 && candidate.score === 0) return "all-fail";
+  return gain.high < SMALLEST_GAIN ? "no-gain" : "too-little";
 }
 
 function summaryOf({
@@ -75,6 +76,7 @@ function summaryOf({
     gain: `It helps: ${figures}`,
     harm: `It does harm: ${figures}`,
     "no-gain": `No gain was found: ${figures}`,
+    "all-fail": `Every run of both arms failed ${basis}.`,
     "too-little": `There is too little evidence: ${figures}`,
     "not-loaded": `It was never loaded ${basis}, so its body was not tested.`,
   }[finding];

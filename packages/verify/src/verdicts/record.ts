@@ -82,6 +82,7 @@ export function verdictFrom(record: RecordedVerdict, { id, path }: SkillPlace, a
       baseline: record.baseline,
       family: text("family") ?? "",
       suite: record.cases,
+      files: text("files"),
     },
     agent: text("agent"),
     agentVersion: text("agentVersion"),

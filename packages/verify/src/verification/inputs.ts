@@ -54,8 +54,9 @@ export async function readInputs(library: Library, job: Job, skill: Skill): Prom
     baseline: baseline ? contentDigest(baseline.files) : null,
     family: familyDigest(job.view, skill),
     suite: casesDigest(all),
+    files: filesHash(files),
   };
-  const hashes = { skill: filesHash(files), relatives: relativesHash(job.view, skill) };
+  const hashes = { skill: digests.files, relatives: relativesHash(job.view, skill) };
   const usualBaseline = await baselineDigest(library, job.view, skill, digests.skill);
   const isSideQuestion = job.audit && (usualBaseline !== null || job.audit.drafted);
   return {
