@@ -14,6 +14,7 @@ const home = {
   ".claude/commands/tides.md": OWN,
   ".agents/skills/renamed/SKILL.md": OWN,
   ".codex/skills/tides/SKILL.md": OWN,
+  ".claude/rules/style.md": "USERS-RULE",
   ".claude/projects/old/session.jsonl": OWN,
   ".claude/skills/users-other/SKILL.md": skillText("users-other"),
   ".agents/skills/users-other/SKILL.md": skillText("users-other"),
@@ -62,6 +63,9 @@ describe.each(installed("claude", "codex", "pi"))("%s", (name) => {
     for (const text of ["Body of tides", "ARM-COPY", "a-card", "users-other"])
       expect(last.raw).toContain(text);
     expect(last.raw.includes("OWN-COPY")).toBe(false);
+    const [{ raw: first }] = model.requests;
+    expect(first.match(/(?:- |<name>)(?:tides|renamed)\b/g)).toHaveLength(1);
+    expect(first.includes("USERS-RULE")).toBe(name === "claude");
     expect([existsSync(join(workspace, "made")), existsSync(join(user.home, "escaped"))]).toEqual([
       true,
       false,

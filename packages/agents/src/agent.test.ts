@@ -73,6 +73,18 @@ describe("a run", () => {
     ["claude", print(result({ is_error: true, result: "You have hit your session limit" })), "rate-limited"],
     ["claude", print(result({ is_error: true, result: "Prompt is too long" })), "context-overflow"],
     [
+      "claude",
+      print(
+        result({ is_error: true, api_error_status: 429, result: "The 1M context window needs extra usage" }),
+      ),
+      "rate-limited",
+    ],
+    [
+      "codex",
+      print({ type: "turn.failed", error: { message: "Rate limit reached. Reduce the context length." } }),
+      "rate-limited",
+    ],
+    [
       "codex",
       print({ type: "turn.failed", error: { message: "You have hit your usage limit." } }),
       "rate-limited",
@@ -104,6 +116,24 @@ describe("a run", () => {
 
     expect(outcome).toMatchObject({ loaded: ["tides"], error: { code: "step-limit" } });
     expect(outcome.tokens).toBeGreaterThan(0);
+  });
+
+  test("has Claude Code's rules but not Codex's, and the arm's files where the user's copy was", async () => {
+    const home = {
+      ".claude/rules/style.md": "Rule.",
+      ".codex/rules/default.rules": "Allow.",
+      ".claude/skills/tides/SKILL.md": skillText("tides"),
+      ".claude/skills/tides/table": "Own.",
+    };
+    const files = "~/.claude/rules/* ~/.codex/rules/* ~/.claude/skills/tides/table";
+    const script = `printf '{"type":"result","subtype":"success","result":"%s"}\\n' "$(cat ${files})"`;
+    const agent = await openAgent("claude", { ...userWith("claude", script, { home }), unsandboxed: true });
+    const arm = scratchFolder({ "SKILL.md": skillText("tides"), table: "Arm." });
+    const answerWith = async (...skills) =>
+      (await agent.run({ prompt: "Go.", workspace: scratchFolder(), hideSkill: ["tides"], skills })).answer;
+
+    expect(await answerWith({ id: "tides", description: "", path: join(arm, "SKILL.md") })).toBe("Rule.Arm.");
+    expect(await answerWith()).toBe("Rule.");
   });
 
   test("asks for a skill by name in the agent's own way", async () => {

@@ -19,6 +19,7 @@ export interface RunError {
 const SIGN_IN =
   /\b40[13]\b|not logged in|\/login|log ?in again|sign in|unauthorized|authenticat|api key|refresh token/i;
 const RATE_LIMIT = /\b429\b|rate.?limit|usage limit|hit your .*limit|limit reached|quota|credit balance/i;
+const REFUSED = /^(?:40[13]|429) |status:? (?:40[13]|429)\b|rate.?limit|usage limit/i;
 const OVERFLOW = /prompt is too long|context.(?:window|length)/i;
 const UNKNOWN_MODEL = /model.{0,80}(?:not exist|not found|not supported)|model_not_found/i;
 
@@ -26,7 +27,9 @@ const UNKNOWN_MODEL = /model.{0,80}(?:not exist|not found|not supported)|model_n
 export function explainFailure({ title, program, remedies }: Driver, { message, status }: Failure): RunError {
   const said = `It said: ${clipMiddle(message.trim(), 500) || "nothing"}`;
   const matches = (pattern: RegExp): boolean => pattern.test(`${status ?? ""} ${message}`);
-  if (matches(OVERFLOW)) return { code: "context-overflow", message: `${title} ran out of context. ${said}` };
+  // An overflow scores 0, so a refusal that only mentions the context window must not pass for one.
+  if (matches(OVERFLOW) && !matches(REFUSED))
+    return { code: "context-overflow", message: `${title} ran out of context. ${said}` };
   if (matches(RATE_LIMIT))
     return {
       code: "rate-limited",

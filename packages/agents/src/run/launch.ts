@@ -34,6 +34,8 @@ export interface Start extends Omit<Launch, "scratch" | "sandbox"> {
   hidden: readonly string[];
   /** Hidden, and missing from the run's home folder even where there is no sandbox. */
   omitted: readonly string[];
+  /** What the run's home folder has in place of some of those. */
+  standIns?: ReadonlyMap<string, string>;
   readable: readonly string[];
   /** Only for a start without tools. */
   outsideSandbox?: boolean;
@@ -100,9 +102,10 @@ function commandFor(
 
   const [root, temp] = [join(scratch, "home"), join(scratch, "temp")];
   mkdirSync(temp);
-  const regenerated = join(codexFolder(user), "skills/.system");
-  const omitted = [...start.omitted, ...stateIn(stateFolders), regenerated];
-  const moved = mirrorHome(user, root, { opened: stateFolders, omitted });
+  // Codex writes its bundled skills anew, and its rules let commands out of its sandbox.
+  const ofCodex = ["skills/.system", "rules"].map((path) => join(codexFolder(user), path));
+  const omitted = [...start.omitted, ...stateIn(stateFolders), ...ofCodex];
+  const moved = mirrorHome(user, root, { opened: stateFolders, omitted, standIns: start.standIns });
   const inherited = Object.entries(user.env).filter(([name]) => !PARENT_SESSION.test(name));
   // Settings are often links into a repository of dotfiles, which may be the hidden project.
   const settings = stateFolders.flatMap((folder) =>

@@ -1,7 +1,8 @@
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { entriesOf, isFolder, isWithin, readText, realPath } from "../files.ts";
 import { claudePlugins } from "../layout/plugins.ts";
 import { claudeFolder, codexFolder, type User } from "../user.ts";
+import type { OfferedSkill } from "./skills.ts";
 
 const MAX_DEPTH = 8;
 const NOT_SEARCHED = ["node_modules", ".git"];
@@ -16,11 +17,11 @@ export interface Wanted {
 
 /** Every copy of a skill among the user's own skills, commands and plugins, for any agent: folders and files. */
 export function findNamesakes(user: User, alsoIn: readonly string[], wanted: Wanted): string[] {
-  const [claude, codex] = [claudeFolder(user), codexFolder(user)];
+  const codex = codexFolder(user);
   const places = [
-    ...[join(claude, "skills"), join(claude, "commands"), ...claudePlugins(user).folders],
-    ...[join(codex, "skills"), join(codex, "plugins"), join(codex, ".tmp"), "/etc/codex/skills"],
-    join(user.home, ".agents/skills"),
+    ...ownSkillFolders(user),
+    ...[join(claudeFolder(user), "commands"), ...claudePlugins(user).folders],
+    ...[join(codex, "plugins"), join(codex, ".tmp"), "/etc/codex/skills"],
     ...alsoIn,
   ];
   const names = new Set(wanted.names.map((name) => name.toLowerCase()));
@@ -47,4 +48,22 @@ export function findNamesakes(user: User, alsoIn: readonly string[], wanted: Wan
     });
   }
   return [...new Set([...new Set(places)].flatMap((place) => search(place, [])))];
+}
+
+/** A skill may call its scripts as `~/.claude/skills/<name>/…`, so the user's copies there lead to the arm's own. */
+export function standInsFor(
+  user: User,
+  copies: readonly string[],
+  tested: OfferedSkill | undefined,
+): Map<string, string> {
+  if (!tested || basename(tested.path) !== "SKILL.md") return new Map();
+  const folders = ownSkillFolders(user);
+  const replaced = copies.filter((copy) => folders.includes(dirname(copy)) && isFolder(copy));
+  return new Map(replaced.map((copy) => [copy, realPath(dirname(tested.path))]));
+}
+
+function ownSkillFolders(user: User): string[] {
+  return [claudeFolder(user), codexFolder(user), join(user.home, ".agents")].map((each) =>
+    join(each, "skills"),
+  );
 }

@@ -6,7 +6,7 @@ import { entriesOf, realPath } from "../files.ts";
 import type { RunError } from "./errors.ts";
 import { type Installed, launch } from "./launch.ts";
 import { ask, canRenewOutside, totalUsage } from "./model.ts";
-import { findNamesakes } from "./namesakes.ts";
+import { findNamesakes, standInsFor } from "./namesakes.ts";
 import { extentOf, folderName, type OfferedSkill, placeSkills } from "./skills.ts";
 
 /** About what an agent's own instructions and tools add to each request. */
@@ -101,7 +101,12 @@ async function attempt(
     const shouldStop = (): boolean =>
       recorder.steps >= maxSteps || loaded().some((id) => id === task.stopOnLoad);
     const start = { cwd, prompt, model, network, hidden, omitted, readable, hiddenSkill: [...hideSkill] };
-    const error = await launch(agent, { ...start, shouldStop, signal }, recorder);
+    const standIns = standInsFor(
+      user,
+      omitted,
+      skills.find(({ id }) => hideSkill.includes(id)),
+    );
+    const error = await launch(agent, { ...start, standIns, shouldStop, signal }, recorder);
     const { answer, messages: transcript, costUsd } = recorder;
     const tokens = tokensOf(recorder, error);
     return { answer, transcript, loaded: loaded(), tokens, costUsd, model: recorder.model, error };
