@@ -36,7 +36,7 @@ export function register(program: Command): void {
             line.update(`Reading session ${done + 1} of ${total}: ${title}`),
         });
         const learned = await learning.finally(line.done);
-        report(flags, learned, render);
+        report(flags, learned, (safe) => render(safe, flags.from));
         if (learned.projection) reportProblems(flags, learned.projection.diagnostics);
         for (const { session, error } of learned.sessions) {
           if (!error) continue;
@@ -47,13 +47,16 @@ export function register(program: Command): void {
     );
 }
 
-function render({ dryRun, sessions, projection }: LearnReport): string[] {
+function render({ dryRun, sessions, projection }: LearnReport, from?: string): string[] {
   const read = sessions.filter(({ error }) => !error);
   const rows = plural(read.flatMap((lesson) => lesson.rows).length, "row");
   const total = `Read ${plural(read.length, "session")}${dryRun ? `; would add ${rows}` : ` and added ${rows}`}.`;
+  const none = from
+    ? `The logs of ${from} hold no finished session of this project that is unread.`
+    : "Every finished session has been read.";
   return [
     ...read.flatMap(lessonLines),
-    sessions.length > 0 ? total : "Every finished session has been read.",
+    sessions.length > 0 ? total : none,
     ...(projection ? projectionLines(projection) : []),
   ];
 }

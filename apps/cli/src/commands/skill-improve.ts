@@ -1,7 +1,7 @@
 import { type Command, Option } from "@commander-js/extra-typings";
-import { ACCEPT, blameFlags, libraryCommand, MODEL, wholeNumber, withRuntime } from "../command.ts";
+import { ACCEPT, libraryCommand, MODEL, wholeNumber, withRuntime } from "../command.ts";
 import { improve } from "../improve/improve.ts";
-import { AGENT, runtimeModel } from "../verify/agents.ts";
+import { AGENT, blameSetup, runtimeModel } from "../verify/agents.ts";
 
 export function register(skill: Command): void {
   libraryCommand(
@@ -45,6 +45,6 @@ export function register(skill: Command): void {
           aim: triggers ? "triggers" : shorter ? "shorter" : "score",
           maxLoss: maxLoss && maxLoss / 100,
         }),
-      ).catch(blameFlags),
+      ).catch(blameSetup),
     );
 }

@@ -69,6 +69,7 @@ it("learns as a session ends under `learning: auto`", async () => {
   const { facts } = JSON.parse(await metier("memory", "list", "--json"));
   expect(facts).toMatchObject([{ statement: FACT, status: "learned" }]);
   expect(await metier("learn")).toBe("Every finished session has been read.\n");
+  expect(await metier("learn", "--from", "claude")).toContain("The logs of claude hold no finished session");
 });
 
 it("takes a person's facts with no model and no prompt, and shows them as text", async () => {

@@ -31,8 +31,9 @@ export function renderResults(results: readonly (Verdict | VerifyFailure)[]): st
         color.bold(`${result.id}: ${color.red("no verdict")}`),
         result.error.message.replace(/^/gm, "  "),
       ];
-    const { outcome, baseline, candidate, stored, createdAt } = result;
-    const rates = `score ${percent(baseline.score)} → ${percent(candidate.score)}${stored ? `, verified ${ago(createdAt)}` : ""}`;
+    const { outcome, baseline, candidate, stored, createdAt, agent, agentVersion } = result;
+    const on = agent !== "metier" && agentVersion ? ` on ${agent} ${agentVersion}` : "";
+    const rates = `score ${percent(baseline.score)} → ${percent(candidate.score)}${on}${stored ? `, verified ${ago(createdAt)}` : ""}`;
     return [
       `${color.bold(`${result.id}: ${PAINT[result.recommendation](result.recommendation)}`)}${outcome === "measured" || outcome === "recorded" ? color.dim(` (${rates})`) : ""}`,
       ...[

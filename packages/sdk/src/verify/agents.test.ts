@@ -1,4 +1,4 @@
-import { writeFiles } from "@metier/testkit";
+import { skillText, writeFiles } from "@metier/testkit";
 import { expect, test } from "vitest";
 import { scriptedClaude } from "../agents/agent.fixture.ts";
 import { claudeLog, loading } from "../agents/logs.fixture.ts";
@@ -22,8 +22,23 @@ test("a verdict on another agent names it, counts what it spent, and is not take
     candidate: { loadRate: 1, tokens: 400, costUsd: 2 },
   });
   expect(model.requests).toEqual([]);
-  expect(await verifier.verify("notes", claude)).toMatchObject({ stored: true });
+  const again = await verifier.verify("notes", claude);
+  expect(again).toMatchObject({ stored: true });
+  expect(await verifier.report([again], "markdown")).toContain("claude 9.8.7 with");
   expect(await verifier.verify("notes")).toMatchObject({ stored: false, agent: "metier" });
+});
+
+test("the commands that it suggests stay on that agent", async () => {
+  const project = { ...skillFiles(), ".metier/skills/bare/SKILL.md": skillText("bare") };
+  const { verifier } = await setUp({ project });
+  const lastReason = async (id, options) => (await verifier.verify(id, options)).reasons.at(-1);
+
+  expect(await lastReason("bare", claude)).toMatch(/draft-evals bare --agent claude$/);
+  expect(await lastReason("bare")).toMatch(/draft-evals bare$/);
+  expect(await lastReason("notes", { ...claude, model: "deaf", repeats: 1 })).toMatch(
+    /improve notes --agent claude --triggers$/,
+  );
+  await expect(verifier.improve("notes", claude)).rejects.toThrow(/draft-evals notes --agent claude$/);
 });
 
 test("several agents and models share one ceiling, and one's failure does not stop the next", async () => {

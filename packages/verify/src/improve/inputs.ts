@@ -9,7 +9,7 @@ import type { ImproveAim } from "../improvement.ts";
 import type { Verdicts } from "../verdicts/storage.ts";
 import { tunedCases } from "../verdicts/tuned.ts";
 import { type Inputs, readInputs } from "../verification/inputs.ts";
-import type { Job } from "../verification/job.ts";
+import { type Job, nextCommand } from "../verification/job.ts";
 import type { Draft } from "./edits.ts";
 import { neighboursOf, triggerCases } from "./triggers.ts";
 
@@ -50,7 +50,7 @@ export async function readImproveInputs(
       : inputs.cases.filter(({ category }) => category === undefined);
   const tuned = await tunedCases(library, store, skill);
   const split = splitCases(own, tuned);
-  if (!split) throw tooFewCases(inputs, own, tuned);
+  if (!split) throw tooFewCases(job, inputs, own, tuned);
   return {
     ...inputs,
     ...split,
@@ -69,6 +69,7 @@ function obstacleToTriggers({ runner }: Job, { id, path, modelInvocable }: Skill
 }
 
 function tooFewCases(
+  job: Job,
   { skill, skipped }: Inputs,
   cases: readonly EvalCase[],
   tuned: ReadonlySet<string>,
@@ -78,7 +79,7 @@ function tooFewCases(
   const message = [
     `It takes ${MIN_TO_SPLIT} different cases to hold some out, and ${skill.id} has ${keys.length}${used > 0 ? `, of which it was tuned on ${used}` : ""}.`,
     skipped[0] && `${skipped.length} more cannot run. ${skipped[0].reason}`,
-    `To have more drafted for your review: metier skill draft-evals ${skill.id}`,
+    `To have more drafted for your review: ${nextCommand(job, "draft-evals", skill.id)}`,
   ];
   return new MetierError("too-few-cases", message.filter(Boolean).join(" "));
 }

@@ -1,19 +1,19 @@
 import type { EvalCase } from "@metier/evals";
 import type { Attempt, Improvement, SearchEnd } from "../improvement.ts";
-import type { Job } from "../verification/job.ts";
+import { type Job, nextCommand } from "../verification/job.ts";
 import { textOf } from "./edits.ts";
 import type { ImproveInputs } from "./inputs.ts";
 import { judge, percent } from "./judge.ts";
 import { bestDraft } from "./search.ts";
 import { triggerRates } from "./triggers.ts";
 
-const ENDINGS: Record<SearchEnd, (id: string) => string> = {
+const ENDINGS: Record<SearchEnd, (improve: string) => string> = {
   rounds: () => "The search used all of its rounds.",
   stalled: () => "The search ended when several rounds in a row kept nothing.",
   tokens: () => "The search ended early, to leave tokens for the held-out comparison.",
   "all-pass": () => "Every working case passes, so there is no failure left to learn from.",
-  "not-loaded": (id) =>
-    `No run loaded the skill, so no edit of its body can help. Try: metier skill improve ${id} --triggers`,
+  "not-loaded": (improve) =>
+    `No run loaded the skill, so no edit of its body can help. Try: ${improve} --triggers`,
 };
 
 interface Circumstances extends Pick<Improvement, "editor" | "stored"> {
@@ -41,7 +41,7 @@ export function resultOf(
     ceiling,
     ...(report ? judge(start.aim, report, maxLoss).reasons : []),
     rounds.length > 0 && `Proposals kept on the working cases: ${kept.length} of ${rounds.length}.`,
-    end && ENDINGS[end](skill.id),
+    end && ENDINGS[end](nextCommand(job, "improve", skill.id)),
   ];
   return {
     id: skill.id,

@@ -107,8 +107,8 @@ export function criterionRows({ criteria }: Verdict): Rows {
   ];
 }
 
-function subjectOf({ agent = "metier", model }: Verdict): string {
-  return agent === "metier" ? `${model}` : `${agent} with ${model}`;
+function subjectOf({ agent = "metier", agentVersion, model }: Verdict): string {
+  return agent === "metier" ? `${model}` : `${[agent, agentVersion].join(" ").trim()} with ${model}`;
 }
 
 function baselineName(against: Against): string {

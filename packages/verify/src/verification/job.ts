@@ -78,3 +78,9 @@ export async function startJob(
 export function graderOf({ runner, graderModel }: Job): Model {
   return graderModel ? runner.model(graderModel) : (runner.grader?.() ?? runner.model());
 }
+
+/** A `metier skill` command to suggest, which stays on the job's agent. */
+export function nextCommand({ runner }: Job, ...words: string[]): string {
+  const agent = runner.agent?.name ?? "metier";
+  return ["metier", "skill", ...words, ...(agent === "metier" ? [] : ["--agent", agent])].join(" ");
+}

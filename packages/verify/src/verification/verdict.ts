@@ -5,7 +5,7 @@ import { caseKey } from "../cases/split.ts";
 import type { Verdict } from "../types.ts";
 import { shortHash } from "../verdicts/hashes.ts";
 import type { Inputs } from "./inputs.ts";
-import type { Job } from "./job.ts";
+import { type Job, nextCommand } from "./job.ts";
 
 /** The rule that makes verdicts today. No verdict or run that another made is reused. */
 export const RULE = "score";
@@ -29,7 +29,7 @@ export function removalVerdict(skill: Skill, ref: string): Verdict {
 }
 
 /** The verdict, if it takes no run to reach one. */
-export function verdictWithoutRuns(inputs: Inputs, verdictId: string): Verdict | undefined {
+export function verdictWithoutRuns(job: Job, inputs: Inputs, verdictId: string): Verdict | undefined {
   const { skill, blocks, hashes, against, cases, skipped } = inputs;
   const settled = (outcome: Verdict["outcome"], ...reasons: string[]): Verdict => {
     const report: Report = {
@@ -60,7 +60,7 @@ export function verdictWithoutRuns(inputs: Inputs, verdictId: string): Verdict |
     );
   return settled(
     "no-cases",
-    `It has no eval cases. Write some in ${evalPlaceOf(skill).cases}, or run: metier skill draft-evals ${skill.id}`,
+    `It has no eval cases. Write some in ${evalPlaceOf(skill).cases}, or run: ${nextCommand(job, "draft-evals", skill.id)}`,
   );
 }
 
@@ -68,18 +68,21 @@ export function verdictWithoutRuns(inputs: Inputs, verdictId: string): Verdict |
 export function measuredVerdict(
   inputs: Inputs,
   runs: readonly RunResult[],
-  { runner, audit, permissions, repeats: maxRepeats, stopEarly }: Job,
+  job: Job,
   { tuned, ...details }: Omit<RunDetails, "repeats" | "maxRepeats"> & { tuned: ReadonlySet<string> },
 ): Verdict {
   const { skill, cases, skipped } = inputs;
+  const { runner, audit, permissions, repeats: maxRepeats, stopEarly } = job;
   const report = reportOf(reportedCases(cases, skipped), runs, stopEarly ? { maxRounds: maxRepeats } : {});
   const tooFewCases = cases.filter(({ category }) => category === undefined).length < MIN_CASES;
   if (tooFewCases && !audit?.drafted && skill.scope !== "bundled")
-    report.reasons.push(`To have more cases drafted for your review: metier skill draft-evals ${skill.id}`);
+    report.reasons.push(
+      `To have more cases drafted for your review: ${nextCommand(job, "draft-evals", skill.id)}`,
+    );
   const mayImprove = !tooFewCases && !audit?.drafted && skill.scope !== "bundled";
   if (mayImprove && report.recommendation === "review" && report.candidate.score < 1)
     report.reasons.push(
-      `To have its failures turned into edits: metier skill improve ${skill.id}${report.coverageWarning ? " --triggers" : ""}`,
+      `To have its failures turned into edits: ${nextCommand(job, "improve", skill.id)}${report.coverageWarning ? " --triggers" : ""}`,
     );
   const tunedOn = cases.filter((each) => tuned.has(caseKey(each))).map(({ id }) => id);
   const repeats = runs.reduce((last, { repeat }) => Math.max(last, repeat), 0);

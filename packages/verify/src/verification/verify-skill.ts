@@ -19,7 +19,7 @@ export async function verifySkill(context: VerifyContext, job: Job, skill: Skill
   const store = await context.verdicts.open();
   const subject = (await context.library.records.keys())(skill);
   const digest = skillDigest(inputs.candidate);
-  const settled = verdictWithoutRuns(inputs, shortHash(subject, digest));
+  const settled = verdictWithoutRuns(job, inputs, shortHash(subject, digest));
   if (settled?.outcome === "blocked") {
     const { verdictId: id, recommendation, createdAt } = settled;
     const entry = { id, subject, digest, question: "gate", setup: "", recommendation, createdAt };
