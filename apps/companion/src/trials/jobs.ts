@@ -65,6 +65,11 @@ export class Jobs<State extends JobState> {
     if (job) job.mark = mark;
   }
 
+  /** Drops a job that has ended, and has nothing left to tell. */
+  forget(state: State): void {
+    if (this.get(state.id) === state) this.#jobs.delete(state.id);
+  }
+
   async stop(id: string): Promise<void> {
     this.#jobs.get(id)?.stop.abort();
     await this.#jobs.get(id)?.ended;

@@ -47,6 +47,7 @@ export class Verifications {
       );
       const problem = failures.map(({ message }) => message).join("\n") || undefined;
       if (state.running || problem) listed.push({ ...state, failures, problem });
+      else if (state.failures.length === 0) this.jobs.forget(state);
     }
     return listed;
   }

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { dirname } from "node:path";
@@ -7,7 +8,6 @@ import type { Library } from "@metier/library";
 import type { Skill } from "@metier/skills";
 import writeFileAtomic from "write-file-atomic";
 import type { CaseEdit, CaseFile, CasesPlan } from "../types.ts";
-import { shortHash } from "../verdicts/hashes.ts";
 import { evalPlaceOf } from "./files.ts";
 
 /** A skill's own cases, as forms. */
@@ -75,7 +75,7 @@ function bytesOf(skill: Skill): Buffer {
 }
 
 function digestOf(bytes: Buffer): string {
-  return shortHash(bytes.toString("base64"));
+  return createHash("sha256").update(bytes).digest("hex");
 }
 
 function changedSince(file: string): MetierError {
