@@ -53,6 +53,17 @@ test.each([
   expect(model.requests[0].messages).toEqual([{ role: "user", content: sent }]);
 });
 
+test.each([
+  ["the opening of its body", true, ""],
+  ["the rest of its body", false, "Look closely. ".repeat(20)],
+])("a word that a match shares in %s counts: %s", async (_, counts, opening) => {
+  const text = `---\nname: zebra\ndescription: Count the stripes.\n---\n${opening}Use a lantern.`;
+  const project = { ".agents/skills/zebra/SKILL.md": text };
+  const { session, model } = await routed({ project, script: [choose("none"), "ok"] });
+  await say(session, "count by lantern");
+  expect(model.requests[0].messages[0].content.includes("Found by keywords")).toBe(counts);
+});
+
 test.each(["hello", "/pdf hello"])("the window's warning comes before anything else for %j", async (text) => {
   const { session, model } = await routed({ script: [choose("pdf"), "ok"] });
   const warning = { type: "warning", code: "small-window", message: "Only 4,096 tokens." };

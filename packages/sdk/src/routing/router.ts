@@ -1,5 +1,5 @@
 import { type Model, type ModelReply, type ModelRequest, messageOf, type Usage } from "@metier/core";
-import { type SearchResult, type Skill, sharedTerms } from "@metier/skills";
+import { readSkillFile, type SearchResult, type Skill, sharedTerms } from "@metier/skills";
 import { type Candidates, parseChoice, routerRequest } from "./request.ts";
 
 /** Up to this many top-level skills are all listed, so that one can be chosen that shares no word with the message. */
@@ -7,6 +7,8 @@ const MAX_LISTED = 24;
 const MAX_MATCHES = 5;
 // A small model takes whatever match it is shown, and one shared word is often chance.
 const MIN_SHARED_WORDS = 2;
+// A whole body shares two words with nearly any message.
+const OPENING_LENGTH = 200;
 const TIMEOUT_SECONDS = 120;
 // The turn's own request meets the same trouble, and waits for it where the user can see that.
 const MAX_RETRIES = 1;
@@ -40,13 +42,18 @@ export async function chooseSkill(message: string, router: Router): Promise<Skil
 async function findCandidates(message: string, { skills, search }: Router): Promise<Candidates> {
   const found = (await search(message, MAX_MATCHES)).map(({ skill }) => skill);
   const [best] = found;
-  const shared = best ? sharedTerms(message, `${best.id} ${best.description}`) : [];
+  const shared = best ? sharedTerms(message, summaryOf(best)) : [];
   const match = shared.length >= MIN_SHARED_WORDS ? best : undefined;
   const topLevel = skills.filter(({ parent }) => parent === undefined);
   if (topLevel.length > MAX_LISTED) return { skills: found, match };
   // The same order for every message lets the server's prompt cache hold.
   topLevel.sort((a, b) => (a.id < b.id ? -1 : 1));
   return { skills: [...topLevel, ...found.filter(({ parent }) => parent !== undefined)], match };
+}
+
+/** A skill's name, its description and the opening of its body. */
+function summaryOf({ id, description, path }: Skill): string {
+  return `${id} ${description} ${readSkillFile(path).body.trim().slice(0, OPENING_LENGTH)}`;
 }
 
 async function ask(request: ModelRequest, { model, onWarning, signal }: Router): Promise<ModelReply> {
