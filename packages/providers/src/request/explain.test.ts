@@ -45,6 +45,13 @@ describe.each(["openai", "anthropic"] as const)("%s: one line, and no retry, for
     ["OpenRouter's", refuse(400, "small is not a valid model ID"), "unknown-model", "small"],
     ["Gemini's", refuse(404, "models/small is not found for API version v1main"), "unknown-model", "small"],
     ["Anthropic's", refuse(404, "model: small"), "unknown-model", "small"],
+    [
+      "Groq's retired model",
+      refuse(400, "The model `small` has been decommissioned"),
+      "unknown-model",
+      "small",
+    ],
+    ["OpenAI's", refuse(404, "The model `small` has been deprecated, learn more"), "unknown-model", "small"],
     ["a wrong path", json(404, { detail: "Not Found" }), "unreachable", "Check the base URL"],
     ["a web server's 404", page(404), "unreachable", "(404 Welcome)"],
     [

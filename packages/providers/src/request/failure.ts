@@ -20,7 +20,7 @@ const NO_CREDIT = /insufficient[ _](quota|balance|credits)|credit balance is too
 const BAD_KEY =
   /api[ _]key (is )?(not valid|invalid|expired)|(invalid|incorrect|pass a valid)[ _]api[ _]key/i;
 const NO_MODEL =
-  /model_not_found|^model: |\bmodel(s\/\S+| \S+)? (is |was )?(not found|(does )?not exist)|not a valid model|(invalid|unknown) model/i;
+  /model_(not_found|decommissioned)|^model: |\bmodel(s\/\S+| \S+)? (is |was )?(not found|(does )?not exist|has been (deprecated|decommissioned|retired))|not a valid model|(invalid|unknown) model/i;
 const NO_ROUTE =
   /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|EPROTO|HPE_|ERR_(SSL|TLS)|UND_ERR_(CONNECT|PRX))/;
 

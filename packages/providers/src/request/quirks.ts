@@ -19,7 +19,7 @@ export const REJECTS_TOOLS: Quirk = {
   words: /does not support tools|--enable-auto-tool-choice|tools param requires --jinja|support tool use/i,
   warning: [
     "tools-refused",
-    "refuses tools, so it can only talk, and load no skill but by /skill. Choose a model that calls tools, or turn that on in its server.",
+    "refuses tools, so it can only talk, and load no skill but by /skill or skills.router. Choose a model that calls tools, or turn that on in its server.",
   ],
 };
 
