@@ -41,7 +41,10 @@ for (const size of SIZES) {
 }
 printTable(["Skills", `${CHATS} chats`, "Mixed up", "Peak memory", "Target", "Result"], chatRows);
 printTable(["Skills", "List", "First search", "Search", "Against the command", "Found"], searchRows);
-printTable([`A ${ANSWER_BYTES / 1000} KB answer`, "Drawn in", "The page's processor time", "Target", "Result"], answerRows);
+printTable(
+  [`A ${ANSWER_BYTES / 1000} KB answer`, "Drawn in", "The page's processor time", "Target", "Result"],
+  answerRows,
+);
 
 function rowsOfAnswer(times) {
   return ["streamed", "opened"].map((how) => {

@@ -58,7 +58,7 @@ export function createChanges(context: ChangeContext): Changes {
     planPromote: async (id, options = {}) =>
       (await decisions()).planPromote(context, await stateOf(id, options), options),
     planRevert: async (id, options = {}) =>
-      (await decisions()).planRevert(context, await stateOf(id, options), options),
+      (await import("./revert.ts")).planRevert(context, await stateOf(id, options), options),
     planRemove: async (id, options = {}) =>
       (await decisions()).planRemove(context, await stateOf(id, options), options),
   };
