@@ -52,6 +52,7 @@ const REWORDINGS: Partial<Record<string, Rewording[]>> = {
     [/To measure it: metier skill verify \S+/, "To measure it, choose Verify in Trials."],
     [/`metier skill remove --members` takes/, "“Remove its members too” takes"],
     [/bring that back: metier skill revert \S+/, "bring that back, under Removed."],
+    [/(metier skill (?:draft-evals|improve) \S+) --agent \S+/, "$1"],
     [/or run: metier skill draft-evals \S+/, "or have them drafted, in Trials."],
     [/(drafted for your review): metier skill draft-evals \S+/, "$1, choose Draft cases in Trials."],
     [/(turned into edits): metier skill improve \S+ --triggers/, "$1, choose Improve, and Better triggers."],
