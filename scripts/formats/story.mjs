@@ -93,6 +93,8 @@ async function editAndDelegate({ sessions }, home) {
   await say(session, `Call task ${JSON.stringify({ prompt: "Count the shelves." })}`);
   await say(session, `Call read_file ${JSON.stringify({ path: "TODO.md" })}`);
   await say(session, `Call write_file ${JSON.stringify({ path: "TODO.md", content: "After.\n" })}`);
+  // A turn that is stopped leaves a line of its own in the log.
+  for await (const _event of session.send("Wait.", { signal: AbortSignal.abort() }));
   await session.close();
 }
 
