@@ -53,7 +53,9 @@ describe.runIf(hasBrowser)("the Skills screen", () => {
 
     writeFiles(user.home, { ".claude/skills/notes/SKILL.md": skillText("notes") });
     await page.getByRole("link", { name: "1 left out" }).click();
-    await seen(page.getByText(/"notes" is shadowed by the project skill.* \.metier\/skills/));
+    const shadowed = page.getByText(/"notes" is shadowed by the project skill.* \.metier\/skills/);
+    await seen(shadowed);
+    expect((await shadowed.boundingBox()).y).toBeLessThan(page.viewportSize().height / 2);
     expect(await seriousFindings(page)).toEqual([]);
     rmSync(join(user.project, ".metier/skills/fresh"), { recursive: true });
     await gone(page.getByRole("option", { name: /^fresh/ }));

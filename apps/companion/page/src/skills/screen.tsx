@@ -6,6 +6,7 @@ import { useLibrary } from "../server/reads.ts";
 import { Button } from "../ui/button.tsx";
 import { Bar, Split } from "../ui/pane.tsx";
 import { Loaded } from "../ui/states.tsx";
+import { LeftOutPane } from "./library/left-out.tsx";
 import { Overview } from "./library/overview.tsx";
 import { Finder } from "./list/finder.tsx";
 import { NewSkillDialog } from "./new-skill.tsx";
@@ -29,10 +30,11 @@ export function SkillsScreen({ id }: { id?: string }): ReactNode {
       <Loaded query={library}>{({ skills }) => <Finder skills={skills} current={id} />}</Loaded>
     </>
   );
+  const front = params.has("left-out") ? <LeftOutPane /> : <Overview onAdd={setDialog} />;
   return (
     <>
-      <Split list={list} picked={Boolean(id) || params.has("overview")}>
-        {id ? <SkillPane key={`${id} ${params.get("at")}`} id={id} /> : <Overview onAdd={setDialog} />}
+      <Split list={list} picked={Boolean(id) || params.has("overview") || params.has("left-out")}>
+        {id ? <SkillPane key={`${id} ${params.get("at")}`} id={id} /> : front}
       </Split>
       {dialog === "install" && <InstallDialog onClose={close} />}
       {dialog === "new" && <NewSkillDialog onClose={close} />}

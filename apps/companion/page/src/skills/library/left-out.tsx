@@ -11,9 +11,23 @@ import { capital, count } from "../../text/words.ts";
 import { LinkButton } from "../../ui/button.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { Paged } from "../../ui/paged.tsx";
-import { Section } from "../../ui/pane.tsx";
+import { Bar, Page, Scroll, Section } from "../../ui/pane.tsx";
 import { Loaded } from "../../ui/states.tsx";
 import { FileFix, fileUrl } from "./file-fix.tsx";
+
+/** `LeftOut` by itself, for the links that promise it: in the overview it lies far below the audit. */
+export function LeftOutPane(): ReactNode {
+  return (
+    <>
+      <Bar title="Not in the library" back="/skills" />
+      <Scroll label="Not in the library">
+        <Page>
+          <LeftOut />
+        </Page>
+      </Scroll>
+    </>
+  );
+}
 
 /** What the model cannot have: files that are shadowed, held back or broken, and skills that were removed. */
 export function LeftOut(): ReactNode {

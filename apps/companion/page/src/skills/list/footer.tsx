@@ -24,10 +24,12 @@ export function Footer({
       <button type="button" onClick={onSelect}>
         Select
       </button>
-      <Link href="/skills?overview" className="row">
-        {leftOut > 0 && <Badge tone="warn">{number(leftOut)} left out</Badge>}
-        Overview
-      </Link>
+      {leftOut > 0 && (
+        <Link href="/skills?left-out" className="row">
+          <Badge tone="warn">{number(leftOut)} left out</Badge>
+        </Link>
+      )}
+      <Link href="/skills?overview">Overview</Link>
     </div>
   );
 }

@@ -38,7 +38,7 @@ export function UnavailableSkill({ id, lastPath, reason }: Props): ReactNode {
       <Empty
         icon={FileQuestion}
         title="Not in the library"
-        actions={<LinkButton href="/skills?overview">See what is left out</LinkButton>}
+        actions={<LinkButton href="/skills?left-out">See what is left out</LinkButton>}
       >
         {reason && <Message text={reason} />}
       </Empty>

@@ -42,8 +42,8 @@ export function Start({ id, last }: { id: string; last?: Improving }): ReactNode
         onChange={(picked) => set({ aim: picked })}
       />
       <p className="muted">
-        {AIMS[aim]} Half of the cases are held out, and you are offered only what holds up on those. It spends
-        tokens, and changes nothing until you agree.
+        {AIMS[aim]} At least half of the cases are held out, and you are offered only what holds up on those.
+        It spends tokens, and changes nothing until you agree.
       </p>
       <Choice choice={{ agent, model }} onChange={choose} />
       <MoreOptions options={options} onChange={set}>
