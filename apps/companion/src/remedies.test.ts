@@ -10,3 +10,12 @@ test.each([
   expect(reworded).toBe(inTheApp(reason.replace("%s", "")));
   expect(reworded).not.toMatch(/metier|--/);
 });
+
+test.each([
+  ["partial-catalog", "Search reaches them all; see `metier skill doctor`."],
+  ["reverted-skill", "To override that: metier memory rebuild --force"],
+  ["outside-project", "To allow it: metier trust"],
+  ["untrusted-threshold", "It is left as it is until you run: metier trust"],
+])("the remedy for %s names no command, with its code or without", (code, message) => {
+  for (const given of [code, undefined]) expect(inTheApp(message, given)).not.toMatch(/metier|--/);
+});

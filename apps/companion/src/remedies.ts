@@ -10,6 +10,7 @@ const ENABLE: Rewording = [
 ];
 const FORCE: Rewording = [/Pass --force to replace it;.*/, "To go on, tick “Replace what is there”."];
 const REMOVE: Rewording = [/use `metier skill remove \S+`/, "choose Remove"];
+const REBUILD: Rewording = [/: metier memory rebuild --force/, ", choose Rebuild beside one of its facts."];
 const SCAN: Rewording = [/See(?: why with)?: metier skill scan .*/, "Open it in Skills to mend it."];
 
 /** By error code, how the sdk's remedy reads where there are controls instead of commands, flags and variables. */
@@ -46,6 +47,11 @@ const REWORDINGS: Partial<Record<string, Rewording[]>> = {
     [/Start over with --force\./, "Tick “Start over”."],
     [/the same command (goes on|offers)/, "Improve $1"],
   ],
+  "edited-skill": [REBUILD],
+  "reverted-skill": [REBUILD],
+  "outside-project": [[/To allow it: metier trust/, "To allow it, trust the project in Settings."]],
+  "untrusted-threshold": TRUST,
+  "partial-catalog": [[/see `metier skill doctor`/, "see Catalog, in the overview of Skills"]],
   "unknown-fact": [[/ See: metier memory list --all/, ""]],
   // A plan's notes and a verdict's reasons have no code of their own.
   note: [

@@ -1,6 +1,7 @@
 import { createRuntime, type Runtime } from "@metier/sdk";
 import { Chats } from "./chat/chats.ts";
 import { Feed } from "./feed.ts";
+import { Learner } from "./learner.ts";
 import { Plans } from "./plans.ts";
 import { Improvements } from "./trials/improvements.ts";
 import { Verifications } from "./trials/verifications.ts";
@@ -20,6 +21,7 @@ export class Workspace {
   readonly chats: Chats;
   readonly verifications: Verifications;
   readonly improvements: Improvements;
+  readonly learner: Learner;
   readonly plans = new Plans();
   #inView: string[] = [];
 
@@ -30,6 +32,7 @@ export class Workspace {
     this.chats = new Chats(runtime, feed);
     this.verifications = new Verifications(runtime, feed);
     this.improvements = new Improvements(runtime, feed);
+    this.learner = new Learner(runtime.memory, feed);
   }
 
   static async open(cwd: string, env: Environment): Promise<Workspace> {
@@ -66,7 +69,12 @@ export class Workspace {
 
   async close(): Promise<void> {
     this.feed.close();
-    await Promise.all([this.chats.close(), this.verifications.jobs.close(), this.improvements.jobs.close()]);
+    await Promise.all([
+      this.chats.close(),
+      this.verifications.jobs.close(),
+      this.improvements.jobs.close(),
+      this.learner.close(),
+    ]);
     await this.runtime.close();
   }
 }

@@ -1,7 +1,10 @@
 import type { CaseForm } from "@metier/sdk";
 import * as z from "zod";
 
-const at = z.array(z.union([z.string(), z.int()])).readonly().optional();
+const at = z
+  .array(z.union([z.string(), z.int()]))
+  .readonly()
+  .optional();
 const text = z.string().optional();
 
 /** A case as the page's form sends it. */

@@ -1,6 +1,7 @@
 import type { Diagnostic, MemoryChange } from "@metier/sdk";
 import { type ReactNode, useEffect } from "react";
 import { createStore, useStore } from "../store.ts";
+import { Message } from "../text/message.tsx";
 import { Path } from "../text/path.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Paged } from "../ui/paged.tsx";
@@ -27,10 +28,11 @@ export function Problems({ inLedger }: { inLedger: Diagnostic[] }): ReactNode {
   useEffect(() => () => ofLastChange.set(undefined), []);
   return (
     <Paged items={useStore(ofLastChange) ?? inLedger} size={3}>
-      {({ path, line, message }, index) => (
+      {({ path, line, code, message }, index) => (
         <Notice key={index} tone="warn" role="alert">
           <Path path={path} line={line} />
-          {`\n${message}`}
+          <br />
+          <Message text={message} code={code} />
         </Notice>
       )}
     </Paged>

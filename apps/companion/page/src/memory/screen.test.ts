@@ -2,6 +2,7 @@ import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createUser, skillText, startEndpoint, writeFiles } from "@metier/testkit";
 import { describe, expect, it } from "vitest";
+import { SOON } from "../../../src/companion.fixture.ts";
 import { gone, hasBrowser, openCompanion, seen, seriousFindings } from "../browser.fixture.ts";
 
 const FACT = "Run pnpm codegen before tsc.";
@@ -77,7 +78,33 @@ describe.runIf(hasBrowser)("the Memory screen", () => {
     await page.getByRole("button", { name: "Learn from chats" }).click();
     await seen(page.getByText("3 of 3 chats could not be read."));
     await page.reload();
-    await seen(page.getByText("3 of 3 chats could not be read."));
+    await seen(page.getByText(/3 of 3 chats could not be read\..* in Settings\.$/));
+  });
+
+  it("goes on reading chats through a reload", async () => {
+    let answer = (_) => {};
+    const { env, requests } = await startEndpoint([
+      "Hello.",
+      (response) => (answer = (status) => response.writeHead(status).end()),
+    ]);
+    const user = createUser();
+    await user.metier(["run", "One"], { env });
+    const { page } = await openCompanion(user, env, "/memory");
+    await page.getByRole("button", { name: "Learn from chats" }).click();
+    await expect.poll(() => requests.length, SOON).toBe(2);
+    await page.reload();
+    await seen(page.getByRole("button", { name: "Reading chats…" }));
+    answer(401);
+    await seen(page.getByText(/1 of 1 chat could not be read\..*401/));
+  });
+
+  it("names the button that rebuilds an edited skill, not the command", async () => {
+    const user = createUser({ project: { [LEDGER]: created } });
+    const { page, api } = await openCompanion(user, {}, "/memory");
+    await api("/memory", { statement: "Use Node 20.", topic: "build" });
+    appendFileSync(join(user.project, SKILL), "My own line.\n");
+    await page.getByRole("article", { name: FACT }).getByRole("button", { name: "Confirm" }).click();
+    await seen(page.getByRole("alert").getByText("choose Rebuild beside one of its facts."));
   });
 
   it("keeps a refused fact in its field, and says when a learned skill could not follow", async () => {
