@@ -53,8 +53,10 @@ test("declaring that dependency does not make it pass", () => {
 test.each([
   ["versioning", []],
   ["skills", ["@metier/versioning", "yaml"]],
-  ["core", ["zod"]],
-  ["providers", ["@anthropic-ai/sdk", "@metier/core", "openai"]],
+  // An image's size is read from its header, and questions wait in the one kind of queue.
+  ["core", ["image-dimensions", "p-limit", "zod"]],
+  // Neither SDK has a public stream reader, and Node 20 has no proxy support.
+  ["providers", ["@anthropic-ai/sdk", "@metier/core", "eventsource-parser", "openai", "undici"]],
 ])("%s depends on nothing beyond its list", (name, allowed) => {
   expect(Object.keys(manifestOf(`packages/${name}`).dependencies ?? {})).toEqual(allowed);
 });

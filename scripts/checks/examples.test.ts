@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
-import { createUser, scratchFolder, startEndpoint } from "../testkit/src/index.ts";
+import { createUser, png, scratchFolder, startEndpoint } from "../testkit/src/index.ts";
 import { packages, root } from "../workspace.mjs";
 
 const REPLY = "A reply from the endpoint.";
@@ -51,7 +51,7 @@ test.each(pages)("%s has an example", (page) => {
 test.each(pages.flatMap(examplesIn))(
   "example $number of $page compiles and runs",
   async ({ code, output }) => {
-    const { project, env } = createUser({ project: { "policies/.keep": "" } });
+    const { project, env } = createUser({ project: { "policies/.keep": "", "shot.png": png() } });
     const endpoint = await startEndpoint(() => REPLY);
     const { stdout, stderr } = await promisify(execFile)(process.execPath, [await compile(code)], {
       cwd: project,

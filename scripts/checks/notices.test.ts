@@ -7,6 +7,11 @@ import { packages, root, dependencies as unbundled } from "../workspace.mjs";
 
 // Licences that ask no more of an MIT product than that it ship their text.
 const PERMISSIVE = /^(MIT|ISC|BSD-[23]-Clause|Apache-2\.0|BlueOak-1\.0\.0|Unlicense|OFL-1\.1)$/;
+const isPermissive = (licence) =>
+  licence
+    .replace(/[()]/g, "")
+    .split(" AND ")
+    .every((each) => PERMISSIVE.test(each));
 
 const read = (...path) => readFileSync(join(root, ...path), "utf8");
 const noticesIn = (folder) =>
@@ -25,7 +30,7 @@ test("the built product has a notice for every library and font that its code de
 
 test("every notice has the text of a permissive licence", () => {
   const wanting = built().filter(
-    ({ licence, text }) => !PERMISSIVE.test(licence) || (!text.trim() && licence !== "Unlicense"),
+    ({ licence, text }) => !isPermissive(licence) || (!text.trim() && licence !== "Unlicense"),
   );
   expect(wanting.map(({ name, licence }) => `${name}: ${licence}`)).toEqual([]);
 });
