@@ -24,6 +24,7 @@ export interface EvidenceFile extends Evidence {
 
 /** A project's `.metier/evidence` at one moment. */
 export interface EvidenceFolder {
+  readonly isEmpty: boolean;
   /** Where a skill's file is or would be, and the skill's path in it. Undefined for a skill outside the project. */
   fileFor(skill: SkillPlace): { path: string; skill: string } | undefined;
   /** The skill's own file. Given the `content` of a skill that has none, the file of the one it was moved or copied from. */
@@ -61,6 +62,7 @@ export function openEvidence(folders: Folders): EvidenceFolder {
   };
 
   return {
+    isEmpty: paths.size === 0,
     fileFor,
     find(skill, content) {
       const place = paths.size > 0 ? fileFor(skill) : undefined;

@@ -40,6 +40,7 @@ export function trialsIn(
   histories: Histories,
   evidenceFolder: EvidenceFolder = openEvidence(folders),
 ): Set<string> {
+  if (!histories?.size && evidenceFolder.isEmpty) return new Set();
   const folderId = folderIdOf(folders);
   const isTrial = (skill: Skill) => {
     const location = locationOf(skill);
