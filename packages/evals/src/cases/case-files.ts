@@ -1,16 +1,26 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { type MetierError, messageOf } from "@metier/core";
 import * as z from "zod";
 import type { Check, InputFile } from "./case.ts";
 import type { Location } from "./document.ts";
 import { isRecord, listOf, oneOf, relativePath, spelledAnyWay, text } from "./fields.ts";
 import { type InputReader, placeOf } from "./inputs.ts";
+import type { Field } from "./keys.ts";
 
 const EVAL_PATHS = /(?<=^|[\s"'=<]|\.\/)evals\/[^\s"';&|)]+/g;
+/** Where the skill was on its author's machine, in an absolute path to one of its eval files. */
+const AUTHORS_FOLDER = /^(?:[a-z]:|~)?(?:[/\\].*?)?[/\\](?=evals[/\\])/i;
 
 /** A path as its author wrote it, or a file given in full. */
 type Input = string | { path: string; content: string };
+
+/** An input, and where its case names it. A fixture's folder is the workspace itself. */
+interface NamedInput {
+  input: Input;
+  at: Location;
+  isFixture?: boolean;
+}
 
 const inlineFile = spelledAnyWay(
   z.object({ path: relativePath, content: z.string("expected text in quotes.").default("") }),
@@ -38,21 +48,44 @@ export function isSkillText(input: Input): boolean {
   return typeof input === "string" && /^(\.\/)?(skill|references\/.*)\.md$/i.test(input);
 }
 
+/** The inputs that `fixture` fields name by path, or by name in `fixtures/`. Other text there only describes one. */
+export function fixturesIn(
+  fields: readonly Field[],
+  evalFile: string,
+  root: string,
+): { inputs: NamedInput[]; unread: Field[] } {
+  const pathOf = (written: string): string | undefined => {
+    if (/^\S*[/\\]\S*$/.test(written)) return written;
+    if (existsSync(join(dirname(evalFile), "fixtures", written))) return `fixtures/${written}`;
+    return [root, dirname(evalFile)].some((folder) => existsSync(join(folder, written)))
+      ? written
+      : undefined;
+  };
+  const named = fields
+    .filter(({ role }) => role === "fixture")
+    .flatMap((field) => [field.value].flat().map((each) => ({ field, input: pathOf(String(each)) })));
+  return {
+    inputs: named.flatMap(({ field, input }) => (input ? { input, at: field.path, isFixture: true } : [])),
+    unread: named.flatMap(({ field, input }) => (input ? [] : field)),
+  };
+}
+
 /** Reads a case's inputs. One that is missing, or was only ever on its author's machine, is returned as an error. */
 export function readInputs(
-  inputs: readonly { input: Input; at: Location }[],
+  inputs: readonly NamedInput[],
   mentions: readonly string[],
   { root, readInput }: { root: string; readInput: InputReader },
   problem: (at: Location, message: string) => MetierError,
 ): { files: InputFile[]; missing?: MetierError } {
   let missing: MetierError | undefined;
-  const files = inputs.flatMap(({ input, at }): InputFile[] => {
+  const files = inputs.flatMap(({ input, at, isFixture }): InputFile[] => {
     if (typeof input !== "string")
       return [{ path: input.path, bytes: Buffer.from(input.content), executable: false }];
-    const { data: path, error } = relativePath.safeParse(input);
+    const { data: path, error } = relativePath.safeParse(input.replace(AUTHORS_FOLDER, ""));
     try {
-      const found = path === undefined ? undefined : readInput(path, placeOf(path, mentions));
-      if (found) return found;
+      const place = placeOf(path ?? "", mentions);
+      const found = path === undefined ? undefined : readInput(path, place);
+      if (found) return isFixture ? atTop(found, place, mentions) : found;
     } catch (thrown) {
       throw problem(at, messageOf(thrown));
     }
@@ -63,6 +96,15 @@ export function readInputs(
     return [];
   });
   return { files, missing };
+}
+
+/** Moves a folder's files to the top of the workspace, unless the case speaks of them by that folder. */
+function atTop(files: InputFile[], folder: string, mentions: readonly string[]): InputFile[] {
+  const prefix = `${folder}/`;
+  if (mentions.some((text) => text.includes(folder.includes("/") ? folder : prefix))) return files;
+  return files.map((file) =>
+    file.path.startsWith(prefix) ? { ...file, path: file.path.slice(prefix.length) } : file,
+  );
 }
 
 /** A file of `evals/` that a command names, and that no input brings into the workspace. */

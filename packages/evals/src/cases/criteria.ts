@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { Check } from "./case.ts";
 import { exactCheck, fromTypedCheck, hasCheckKind, isCheckType, LABEL_KEYS } from "./checks.ts";
 import { isRecord, listOf, oneOf, scalar, text, yesOrNo } from "./fields.ts";
-import type { Role } from "./keys.ts";
+import type { Field, ParseField, Role } from "./keys.ts";
 
 /** A sentence for the grader. */
 export interface Assertion {
@@ -86,13 +86,35 @@ function prefixed(prefix: string): z.ZodType<Criterion[]> {
   );
 }
 
-/** How to read each kind of key that holds criteria. */
-export const CRITERIA_SCHEMAS: [Role, z.ZodType<Criterion[]>][] = [
+function sentencesAfter(prefix: string): z.ZodType<Criterion[]> {
+  return listOf(text.transform((item) => ({ sentence: `${prefix}: ${item}` })));
+}
+
+const CRITERIA_SCHEMAS: [Role, z.ZodType<Criterion[]>][] = [
   ["assertions", criteriaList(assertion)],
   ["checks", criteriaList(check)],
   ["includes", prefixed("The work includes")],
   ["excludes", prefixed("The work leaves out")],
   ["avoids", prefixed("The agent avoids")],
+  ["failures", sentencesAfter("The run is free of this fault")],
   ["contains", listOf(scalar.transform((contains) => ({ contains })))],
   ["notContains", listOf(scalar.transform((notContains) => ({ notContains })))],
 ];
+
+/** How to read a field's criteria, if it is of a kind that holds any. */
+export function criteriaSchema({ role, path }: Field): z.ZodType<Criterion[]> | undefined {
+  if (role === "expectedItems") return sentencesAfter(`The work meets this item of "${path.at(-1)}"`);
+  return CRITERIA_SCHEMAS.find(([name]) => name === role)?.[1];
+}
+
+/** The criteria of these fields, each once. The order of an author's keys does not change theirs. */
+export function readCriteria(fields: readonly Field[], parse: ParseField): Criterion[] {
+  const rank = ({ role }: Field): number => CRITERIA_SCHEMAS.findIndex(([name]) => name === role);
+  const criteria = fields
+    .toSorted((a, b) => rank(a) - rank(b))
+    .flatMap((field) => {
+      const schema = criteriaSchema(field);
+      return schema ? parse(schema, field) : [];
+    });
+  return [...new Map(criteria.map((each) => [JSON.stringify(each), each])).values()];
+}

@@ -2,9 +2,9 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { EvalDocument, type Location, plainKey } from "./document.ts";
 import { isRecord, promptText, yesOrNo } from "./fields.ts";
-import { fieldsOf, hasPrompt } from "./keys.ts";
+import { fieldsOf, hasPrompt, type ParseField } from "./keys.ts";
 import { childrenOf, type Located } from "./lists.ts";
-import { expectedLoad, nameInItems, namesSkills, type ParseField } from "./skill-checks.ts";
+import { expectedLoad, nameInItems, namesSkills } from "./skill-checks.ts";
 
 const MAX_QUERIES = 500;
 const MAX_DEPTH = 6;

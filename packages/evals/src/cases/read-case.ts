@@ -1,21 +1,30 @@
 import type { MetierError } from "@metier/core";
 import * as z from "zod";
 import type { EvalCase } from "./case.ts";
-import { clashingPath, inputList, isSkillText, readInputs, unreachableFile } from "./case-files.ts";
-import { CRITERIA_SCHEMAS } from "./criteria.ts";
+import {
+  clashingPath,
+  fixturesIn,
+  inputList,
+  isSkillText,
+  readInputs,
+  unreachableFile,
+} from "./case-files.ts";
+import { type Criterion, readCriteria } from "./criteria.ts";
 import type { EvalDocument, Location } from "./document.ts";
 import { isRecord, listOf, ONE_MESSAGE, promptText, prose, scalar, text } from "./fields.ts";
 import type { InputReader } from "./inputs.ts";
-import { type Field, fieldsOf, type Role } from "./keys.ts";
+import { type Field, fieldsOf, isGiven, type ParseField, type Role } from "./keys.ts";
 import type { Located } from "./lists.ts";
 import type { LoadSentence } from "./load-sentences.ts";
-import { expectedLoad, isModelAnswer, namesSkills, type ParseField, takeLoadCheck } from "./skill-checks.ts";
+import { expectedLoad, isModelAnswer, namesSkills, takeLoadCheck } from "./skill-checks.ts";
 
 const expectedText = z.preprocess(
   (value) => (prose.safeParse(value).success ? value : JSON.stringify(value)),
   prose,
 );
 const workspaceKind = z.enum(["empty", "repo"], 'expected "repo" or "empty".');
+/** Criteria that say what a good result has. The rest only add to the expected output: doing nothing may meet them. */
+const MAIN_CRITERIA: (Role | undefined)[] = ["assertions", "checks", "includes", "contains"];
 
 /** What the cases of one file share. */
 export interface CaseSource {
@@ -24,6 +33,7 @@ export interface CaseSource {
   /** Set for a regression suite: the category of cases that name none. */
   category?: string;
   author: unknown;
+  sharedCriteria: readonly Criterion[];
   skillNames: readonly string[];
   readSentence(sentence: string): LoadSentence | undefined;
   readInput: InputReader;
@@ -50,8 +60,9 @@ export function readCase({ value, at }: Located, id: string, source: CaseSource)
   const fields = fieldsOf(value);
   const parse: ParseField = (schema, field) =>
     document.parse(schema, field.value, at, `case ${id}`, field.path);
+  const given = fields.filter(isGiven);
   const all = <T>(role: Role, schema: z.ZodType<T>): T[] =>
-    fields.filter((field) => field.role === role && isGiven(field)).map((field) => parse(schema, field));
+    given.filter((field) => field.role === role).map((field) => parse(schema, field));
 
   // A regression case runs beside every skill, so it cannot ask for any to be used.
   const isRegression = source.category !== undefined;
@@ -63,13 +74,16 @@ export function readCase({ value, at }: Located, id: string, source: CaseSource)
   const [prompt] = all("prompt", promptText);
   if (prompt === undefined) throw problem(["prompt"], "this is missing. Add it.");
   const expectedOutput = all("expected", expectedText).join("\n") || undefined;
-  const criteria = CRITERIA_SCHEMAS.flatMap(([role, schema]) => all(role, schema).flat());
-  const checks = criteria.flatMap((each) => ("sentence" in each ? [] : each));
   const flag = expectedLoad(fields, source.skillNames, parse);
   const readSentence = isRegression ? () => undefined : source.readSentence;
+  // What a file asks of all the skill's work is not asked of a task that is not the skill's.
+  const criteria = [...readCriteria(given, parse), ...(flag === false ? [] : source.sharedCriteria)];
+  const checks = criteria.flatMap((each) => ("sentence" in each ? [] : each));
   const written = criteria.filter((each) => "sentence" in each);
-  const hasOwnCriteria =
-    checks.length > 0 || written.some(({ sentence }) => !readSentence(sentence)?.isWhole);
+  const hasOwnCriteria = readCriteria(
+    given.filter(({ role }) => MAIN_CRITERIA.includes(role)),
+    parse,
+  ).some((each) => !("sentence" in each && readSentence(each.sentence)?.isWhole));
   if (!hasOwnCriteria && expectedOutput) written.push({ sentence: expectedOutput });
   const { load, rest: assertions } = takeLoadCheck(
     written,
@@ -82,13 +96,19 @@ export function readCase({ value, at }: Located, id: string, source: CaseSource)
   const isOwnTask = !isRegression && (load?.expected ?? !fields.some(namesSkills));
   const scripts = isOwnTask ? named.filter((script) => !isModelAnswer(script, root)) : [];
 
-  const listed = fields
-    .filter((field) => field.role === "files" && isGiven(field))
+  const listed = given
+    .filter(({ role }) => role === "files")
     .flatMap((field) =>
       parse(inputList, field).map((input, index) => ({ input, at: [...field.path, index] })),
     );
   const inputs = listed.filter(({ input }) => isRegression || !isSkillText(input));
-  const { files, missing } = readInputs(inputs, [prompt, JSON.stringify(checks)], source, problem);
+  const fixtures = fixturesIn(given, document.path, root);
+  const { files, missing } = readInputs(
+    [...inputs, ...fixtures.inputs],
+    [prompt, JSON.stringify(checks)],
+    source,
+    problem,
+  );
   const [workspace = "empty"] = all("workspace", workspaceKind);
   const clash = clashingPath(files);
   if (clash) throw problem(["files"], `two inputs would land at "${clash}". Rename one.`);
@@ -110,11 +130,15 @@ export function readCase({ value, at }: Located, id: string, source: CaseSource)
     category,
     modelWritten: (all("author", z.unknown())[0] ?? source.author) === "model",
   };
+  const unknown = [...fields.filter((field) => !field.role && field.value !== null), ...fixtures.unread].map(
+    ({ path }) => `"${path.join(".")}"`,
+  );
+  const note = unknown.length > 0 ? ` Metier does not read ${unknown.join(", ")}.` : "";
   const lack = isEmpty
-    ? problem(["assertions"], 'nothing says what a good result is. Add "assertions" or "checks".')
+    ? problem(["assertions"], `nothing says what a good result is. Add "assertions" or "checks".${note}`)
     : missing;
   const unread = [
-    ...fields.filter((field) => !field.role && field.value !== null).map(({ path }) => `"${path.join(".")}"`),
+    ...unknown,
     ...(isOwnTask && scripts.length < named.length
       ? ['an "expected_script" that is among the eval files']
       : []),
@@ -141,8 +165,4 @@ function foreignKind(
         message: `this is missing, and a test of the kind "${kind}" cannot run without one.`,
       }
     : undefined;
-}
-
-function isGiven({ value }: Field): boolean {
-  return value !== null && value !== "" && !(Array.isArray(value) && value.length === 0);
 }

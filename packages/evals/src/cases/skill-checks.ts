@@ -4,12 +4,9 @@ import * as z from "zod";
 import type { LoadCheck } from "./case.ts";
 import type { Assertion } from "./criteria.ts";
 import { isRecord, listOf, text, yesOrNo } from "./fields.ts";
-import { type Field, fieldsOf } from "./keys.ts";
+import { type Field, fieldsOf, type ParseField } from "./keys.ts";
 import type { Located } from "./lists.ts";
 import type { LoadSentence } from "./load-sentences.ts";
-
-/** Checks a field's value, and throws an error that names its line. */
-export type ParseField = <T>(schema: z.ZodType<T>, field: Field) => T;
 
 const skillNames = z.preprocess((value) => (value === null || value === "" ? [] : value), listOf(text));
 

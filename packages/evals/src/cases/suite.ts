@@ -1,9 +1,11 @@
 import { createHash } from "node:crypto";
 import { basename } from "node:path";
 import type { EvalCase, Suite } from "./case.ts";
+import { readCriteria } from "./criteria.ts";
 import { EvalDocument } from "./document.ts";
 import { isRecord, scalar } from "./fields.ts";
 import { inputReader } from "./inputs.ts";
+import { isGiven, sharedFieldsOf } from "./keys.ts";
 import { findCases, type Located, usualListsIn } from "./lists.ts";
 import { loadSentenceReader } from "./load-sentences.ts";
 import { type CaseSource, readCase } from "./read-case.ts";
@@ -74,11 +76,15 @@ function sourceOf(
     nameInItems(items),
   ];
   const skillNames = [...new Set(names.flatMap((name) => scalar.safeParse(name).data?.slice(0, 255) ?? []))];
+  const shared = sharedFieldsOf(header).filter(isGiven);
   return {
     document,
     root,
     category: regression ? (scalar.safeParse(header.category).data ?? stemOf(document)) : undefined,
     author: header.author,
+    sharedCriteria: readCriteria(shared, (schema, field) =>
+      document.parse(schema, field.value, [], "every case", field.path),
+    ),
     skillNames,
     readSentence: loadSentenceReader(skillNames),
     readInput: inputReader(document.path, root),

@@ -1,5 +1,5 @@
 import { LABEL_KEYS } from "../cases/checks.ts";
-import { CRITERIA_SCHEMAS, type Criterion, isByName, SENTENCE_KEYS } from "../cases/criteria.ts";
+import { type Criterion, criteriaSchema, isByName, SENTENCE_KEYS } from "../cases/criteria.ts";
 import type { Location } from "../cases/document.ts";
 import { isRecord } from "../cases/fields.ts";
 import type { Field } from "../cases/keys.ts";
@@ -11,8 +11,9 @@ const TEXT_KEYS = ["text", "contains", "notContains", "matches", "notMatches", "
 const OWN_KEYS = [...TEXT_KEYS, "file", "flags", "required"];
 
 /** A field's criteria, or nothing if it holds none or cannot be read. */
-export function criterionForms({ role, path, value }: Field): CriterionForm[] | undefined {
-  const criteria = CRITERIA_SCHEMAS.find(([name]) => name === role)?.[1].safeParse(value).data;
+export function criterionForms(field: Field): CriterionForm[] | undefined {
+  const { role, path, value } = field;
+  const criteria = criteriaSchema(field)?.safeParse(value).data;
   const isList = Array.isArray(value);
   const items = isList || isByName(value) ? childrenOf({ value, at: path }) : [{ value, at: path }];
   const mayBeOwn = isList && (role === "assertions" || role === "checks");
