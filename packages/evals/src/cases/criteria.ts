@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Check } from "./case.ts";
 import { exactCheck, fromTypedCheck, hasCheckKind, isCheckType, LABEL_KEYS } from "./checks.ts";
+import { plainKey } from "./document.ts";
 import { isRecord, listOf, oneOf, scalar, text, yesOrNo } from "./fields.ts";
 import type { Field, ParseField, Role } from "./keys.ts";
 
@@ -47,9 +48,22 @@ function criterion(isSentence: (keys: string[]) => boolean): z.ZodType<Criterion
     if (!isRecord(value)) return describedSentence;
     const typed = fromTypedCheck(value);
     if (typed) return z.preprocess(() => typed, exactCheck);
+    const ofLoading = loadSentenceOf(value);
+    if (ofLoading) return z.preprocess(() => ofLoading, describedSentence);
     if ("type" in value) return describedSentence;
     return !hasCheckKind(value) && isSentence(Object.keys(value)) ? describedSentence : exactCheck;
   });
+}
+
+/** `{type: "expected_skill", value}` as a sentence, from which the loading is then checked exactly. */
+function loadSentenceOf({ type, value, required, critical }: Record<string, unknown>): object | undefined {
+  const kind = typeof type === "string" && /^(expected|forbidden)skill$/.exec(plainKey(type))?.[1];
+  if (!kind || typeof value !== "string") return undefined;
+  return {
+    text: `${kind === "expected" ? "Loads" : "Does not load"} the ${value} skill`,
+    required,
+    critical,
+  };
 }
 
 const hasSentenceKey = (keys: string[]): boolean => keys.some((key) => SENTENCE_KEYS.includes(key));

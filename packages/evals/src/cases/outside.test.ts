@@ -75,6 +75,16 @@ describe("a case that names the skill to load", () => {
     expect(read([{ ...CASE, expected_activation: name }]).cases[0].load?.expected).toBe(expected);
   });
 
+  it.for([
+    ["expected_skill", true],
+    ["forbidden_skill", false],
+  ])("checks an assertion of the type %s exactly", ([type, expected]) => {
+    const assertions = ["Gives a time", { type, value: "tide-tables" }];
+    expect(read([{ prompt, assertions }]).cases).toMatchObject([
+      { assertions: ["Gives a time"], load: { expected } },
+    ]);
+  });
+
   it("does not take another skill's trigger for its own", () => {
     const evals = ["tide-tables", "moon-phases"].map((skill) => ({ ...CASE, skill, should_trigger: true }));
     expect(read(evals).cases.map(({ load }) => load?.expected)).toEqual([true, undefined]);
@@ -111,6 +121,18 @@ describe("fixtures", () => {
     ["/home/me/evals/../../secret", "leaves its folder"],
   ])("does not run a case whose fixture is %s", ([fixture, message]) => {
     expect(() => places({ fixture })).toThrow(message);
+  });
+
+  it("does not hand over the skill's own text", () => {
+    expect(read([{ ...CASE, fixture: "SKILL.md" }], { "SKILL.md": "" }).cases[0].files).toEqual([]);
+  });
+
+  it("keeps a setup from the agent, and says what to do instead", () => {
+    const { cases, warnings } = read([{ ...CASE, setup: ["touch gauge.csv"] }]);
+    expect(JSON.stringify(cases)).not.toContain("gauge");
+    expect(warnings.at(-1)).toContain(
+      'a "setup" is never run, so its case may lack what it needs. Give that in',
+    );
   });
 
   it("names a fixture that is only described, and the command that would build one", () => {

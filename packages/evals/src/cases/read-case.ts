@@ -101,14 +101,10 @@ export function readCase({ value, at }: Located, id: string, source: CaseSource)
     .flatMap((field) =>
       parse(inputList, field).map((input, index) => ({ input, at: [...field.path, index] })),
     );
-  const inputs = listed.filter(({ input }) => isRegression || !isSkillText(input));
   const fixtures = fixturesIn(given, document.path, root);
-  const { files, missing } = readInputs(
-    [...inputs, ...fixtures.inputs],
-    [prompt, JSON.stringify(checks)],
-    source,
-    problem,
-  );
+  const offered = [...listed, ...fixtures.inputs];
+  const inputs = offered.filter(({ input }) => isRegression || !isSkillText(input));
+  const { files, missing } = readInputs(inputs, [prompt, JSON.stringify(checks)], source, problem);
   const [workspace = "empty"] = all("workspace", workspaceKind);
   const clash = clashingPath(files);
   if (clash) throw problem(["files"], `two inputs would land at "${clash}". Rename one.`);
@@ -142,7 +138,7 @@ export function readCase({ value, at }: Located, id: string, source: CaseSource)
     ...(isOwnTask && scripts.length < named.length
       ? ['an "expected_script" that is among the eval files']
       : []),
-    ...(inputs.length < listed.length ? ['the skill\'s own text among the "files"'] : []),
+    ...(inputs.length < offered.length ? ['the skill\'s own text among the "files"'] : []),
   ];
   return lack ? { evalCase, lack, unread } : { evalCase, unread };
 }

@@ -55,6 +55,10 @@ function suiteOf(document: EvalDocument, options: SuiteOptions): Suite {
     ...(unread.length > 0 ? [`${unread.join(", ")} in a case`] : []),
     ...passedOver.map((key) => `the cases under "${key}"`),
   ].map((what) => `${document.path}: Metier does not read ${what}.`);
+  if (unread.includes('"setup"'))
+    warnings.push(
+      `${document.path}: a "setup" is never run, so its case may lack what it needs. Give that in "files" or the prompt.`,
+    );
   return { cases, warnings, ...(skipped.length > 0 && { skipped }) };
 }
 
