@@ -90,11 +90,11 @@ async function editAndDelegate({ sessions }, home) {
   write(join(home, "shop/dot.png"), DOT);
   const session = await sessions.create();
   await say(session, "Look at this.", { files: ["dot.png"] });
+  // A stopped turn leaves a line of its own in the log. It is not the last, or `learn` would wait an hour to read it.
+  for await (const _event of session.send("Wait.", { signal: AbortSignal.abort() }));
   await say(session, `Call task ${JSON.stringify({ prompt: "Count the shelves." })}`);
   await say(session, `Call read_file ${JSON.stringify({ path: "TODO.md" })}`);
   await say(session, `Call write_file ${JSON.stringify({ path: "TODO.md", content: "After.\n" })}`);
-  // A turn that is stopped leaves a line of its own in the log.
-  for await (const _event of session.send("Wait.", { signal: AbortSignal.abort() }));
   await session.close();
 }
 
