@@ -1,6 +1,6 @@
 // Installs the versions of the real agents that doc/agents.md lists into a folder, for CI.
 import { execFileSync } from "node:child_process";
-import { rmSync, symlinkSync } from "node:fs";
+import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 
 const PINNED = [
@@ -10,6 +10,7 @@ const PINNED = [
 ];
 
 const folder = resolve(process.argv[2]);
+mkdirSync(folder, { recursive: true });
 const flags = ["--prefix", folder, "--ignore-scripts", "--no-audit", "--no-fund"];
 execFileSync("npm", ["install", ...flags, ...PINNED], { cwd: folder, stdio: "inherit" });
 
