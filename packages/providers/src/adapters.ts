@@ -12,7 +12,7 @@ const ADAPTERS: Record<Api, () => Promise<{ createAdapter: CreateAdapter }>> = {
 
 const USE_RESPONSES = /v1\/responses|\bResponses API/i;
 
-/** Loads the adapter for an API, and its SDK with it. */
+/** Loads the adapter for an API, and with it any SDK that it uses. */
 export async function loadAdapter(
   api: Api,
   options: ModelOptions,

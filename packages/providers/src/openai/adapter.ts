@@ -1,15 +1,17 @@
-import { OpenAI } from "openai/client";
+import type { OpenAI } from "openai/client";
 import type { CreateAdapter, ReplyStream } from "../request/adapter.ts";
 import { Failure, failureOf } from "../request/failure.ts";
 import { Quirks } from "../request/quirks.ts";
-import { clientOptions } from "../request/transport.ts";
 import { chatBody } from "./body.ts";
 import { CHAT_QUIRKS } from "./quirks.ts";
 import { readReply } from "./reply.ts";
 
-/** Speaks Chat Completions, and remembers what this server has objected to. */
+/**
+ * Speaks Chat Completions, and remembers what this server has objected to. Of the SDK it takes only the types: its client
+ * would do no more than post the body, and loading it is a fifth of a start.
+ */
 export const createAdapter: CreateAdapter = (options, transport, warn) => {
-  const client = new OpenAI(clientOptions(transport));
+  const url = `${transport.root}/chat/completions`;
   const quirks = new Quirks(CHAT_QUIRKS, warn);
 
   async function* streamReply(
@@ -17,7 +19,7 @@ export const createAdapter: CreateAdapter = (options, transport, warn) => {
     signal: AbortSignal,
   ): ReplyStream {
     try {
-      const response = await client.chat.completions.create(body, { signal }).asResponse();
+      const response = await transport.fetch(url, { body: JSON.stringify(body), signal });
       return yield* readReply(response, options.id);
     } catch (error) {
       // The server's words would blame an effort that Metier chose, and the user did not.

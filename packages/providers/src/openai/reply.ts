@@ -4,6 +4,7 @@ import type { ReplyStream } from "../request/adapter.ts";
 import { DONE, readEvents } from "../request/events.ts";
 import { Failure, failureOf, reportedFailure } from "../request/failure.ts";
 import { replyLimit } from "../request/limits.ts";
+import type { Answer } from "../request/transport.ts";
 import { addCallPiece, type CallPiece, finishCalls } from "./calls.ts";
 import { addReasoning, type Reasoning } from "./reasoning.ts";
 
@@ -16,7 +17,7 @@ interface Draft {
 }
 
 /** Streams a response's text and returns its reply. Without a finish reason or `[DONE]` there is no reply. */
-export async function* readReply(response: Response, modelId: string): ReplyStream {
+export async function* readReply(response: Answer, modelId: string): ReplyStream {
   const draft: Draft = { content: "", calls: [], reasoning: {} };
   const count = replyLimit();
   try {

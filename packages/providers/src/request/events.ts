@@ -1,6 +1,7 @@
 import { createParser, type EventSourceMessage } from "eventsource-parser";
 import { type Fields, isFields, parseJson } from "../json.ts";
 import { Failure, reportedFailure } from "./failure.ts";
+import { type Answer, textOfAnswer } from "./transport.ts";
 
 /** Marks the end that the server declared, as against the end of the connection. */
 export const DONE = Symbol("done");
@@ -9,10 +10,10 @@ export const DONE = Symbol("done");
  * The JSON events of a response. The SDKs' own streams hide whether `[DONE]` came, and take quadratic time over an
  * endless line.
  */
-export async function* readEvents(response: Response): AsyncGenerator<Fields | typeof DONE> {
+export async function* readEvents(response: Answer): AsyncGenerator<Fields | typeof DONE> {
   if (response.headers.get("content-type")?.includes("application/json")) {
     // This server ignores `stream` and sends one whole reply.
-    yield parseEvent(await response.text());
+    yield parseEvent(await textOfAnswer(response));
     return;
   }
   const events: EventSourceMessage[] = [];

@@ -1,13 +1,14 @@
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { listModels } from "../index.ts";
-import { ask, json, refuse, says, serve, user } from "../server.fixture.ts";
+import { ask, DONE, delta, hang, json, outputText, refuse, says, serve, user } from "../server.fixture.ts";
 
 const KEY = ["inert", "key", "for", "tests"].join("-");
-const KEY_HEADERS = { openai: { authorization: `Bearer ${KEY}` }, anthropic: { "x-api-key": KEY } };
+const BEARER = { authorization: `Bearer ${KEY}` };
+const KEY_HEADERS = { openai: BEARER, responses: BEARER, anthropic: { "x-api-key": KEY } };
 
 afterEach(() => void vi.unstubAllEnvs());
 
-describe.each(["openai", "anthropic"] as const)("%s", (api) => {
+describe.each(["openai", "responses", "anthropic"] as const)("%s", (api) => {
   it("takes no key, header or address from the environment", async () => {
     const elsewhere = await serve(refuse(400, "No"));
     for (const prefix of ["OPENAI", "ANTHROPIC"]) {
@@ -56,6 +57,28 @@ it("keeps its connection, and opens another without a word when the server reset
   expect((await ask(model)).events).toEqual([{ type: "text", text: "Two" }]);
   expect(server.requests[1]?.port).toBe(server.requests[0]?.port);
 });
+
+it.each([
+  ["openai", [delta({ content: "Ok" }, "stop"), DONE]],
+  [
+    "responses",
+    [{ type: "response.completed", response: { status: "completed", output: [outputText("Ok")] } }],
+  ],
+  [
+    "anthropic",
+    [
+      { type: "content_block_start", index: 0, content_block: { type: "text", text: "Ok" } },
+      { type: "message_stop" },
+    ],
+  ],
+] as const)(
+  "%s has its reply at the last event, though the server leaves the response open",
+  async (api, events) => {
+    const server = await serve(hang(...events));
+    expect((await ask(server[api]())).message.content).toBe("Ok");
+    expect(server.requests).toHaveLength(1);
+  },
+);
 
 it("replaces half of a surrogate pair, and nothing else", async () => {
   const server = await serve(says("Ok"));

@@ -1,3 +1,4 @@
+import { text } from "node:stream/consumers";
 import { parseJson } from "../json.ts";
 import type { Api, Server } from "../options.ts";
 import { type Address, isLoopback, parseAddress } from "./address.ts";
@@ -20,9 +21,15 @@ export interface CallOptions {
   background?: boolean;
 }
 
+/** The part of a `Response` that is read. Making a whole one loads Node's `fetch`, a sixth of a start. */
+export interface Answer {
+  headers: { get(name: "content-type"): string | null };
+  body: AsyncIterable<Uint8Array> | null;
+}
+
 /** The way to one server. Every request to it, an SDK's too, takes this way. */
 export interface Transport extends Address {
-  fetch(url: string, options: CallOptions): Promise<Response>;
+  fetch(url: string, options: CallOptions): Promise<Answer>;
 }
 
 export function createTransport(server: Server, api: Api): Transport {
@@ -57,9 +64,13 @@ export function proxyFor({ baseUrl, proxy }: Server): Server["proxy"] {
 }
 
 export async function fetchJson(transport: Transport, url: string, options: CallOptions): Promise<unknown> {
-  const value = parseJson(await (await transport.fetch(url, options)).text());
+  const value = parseJson(await textOfAnswer(await transport.fetch(url, options)));
   if (value === undefined) throw new Failure("not-an-api", "its answer is not JSON");
   return value;
+}
+
+export async function textOfAnswer({ body }: Answer): Promise<string> {
+  return body ? text(body) : "";
 }
 
 /** Options that leave an SDK no say over keys, headers, retries, time-outs or logs, whatever the environment holds. */
@@ -80,10 +91,16 @@ export function clientOptions(transport: Transport): {
     logLevel: "off",
     // An SDK would report some errors, a proxy's refusal among them, as a time-out with no cause.
     fetch: (url, { body, signal } = {}) =>
-      transport.fetch(String(url), { body: String(body), signal: signal ?? undefined }).catch((error) => {
-        throw failureOf(error);
-      }),
+      transport
+        .fetch(String(url), { body: String(body), signal: signal ?? undefined })
+        .then(toResponse, (error) => {
+          throw failureOf(error);
+        }),
   };
+}
+
+function toResponse({ headers, body }: Answer): Response {
+  return new Response(body, { headers: { "content-type": headers.get("content-type") ?? "" } });
 }
 
 function headersFor({ apiKey, headers = {} }: Server, api: Api): Record<string, string> {
@@ -102,18 +119,13 @@ function wellFormed(json: string): string {
   return json.replace(/\\(?:\\|ud[89a-f][\da-f]{2})/g, (found) => (found === "\\\\" ? found : "\uFFFD"));
 }
 
-async function fetchWithRedirects(
-  send: Send,
-  url: URL,
-  outgoing: Outgoing,
-  redirects = 0,
-): Promise<Response> {
+async function fetchWithRedirects(send: Send, url: URL, outgoing: Outgoing, redirects = 0): Promise<Answer> {
   const incoming = await send(url, outgoing);
   const { status, headers } = incoming;
   setDeadline(incoming, outgoing.timeout * IDLE_TIMEOUTS_PER_REPLY);
   const type = String(headers["content-type"] ?? "");
   if (status === 200 && !type.includes("html"))
-    return new Response(bodyOf(incoming), { headers: { "content-type": type } });
+    return { headers: { get: () => type }, body: bodyOf(incoming) };
 
   const body = await errorBody(incoming);
   if (status === 200) throw new Failure("not-an-api", "it answers with a web page");
@@ -130,30 +142,27 @@ function setDeadline({ body }: Incoming, ms: number): void {
   body.on("close", () => clearTimeout(timer));
 }
 
-function bodyOf({ body, release }: Incoming): ReadableStream<Uint8Array> {
-  const chunks = body.iterator({ destroyOnReturn: false });
+async function* bodyOf({ body, release }: Incoming): AsyncGenerator<Uint8Array> {
   let bytes = 0;
-  return new ReadableStream(
-    {
-      async pull(controller) {
-        const { done, value } = await chunks.next();
-        if (done) return controller.close();
-        bytes += value.length;
-        if (bytes <= MAX_RESPONSE_BYTES) return controller.enqueue(value);
+  try {
+    for await (const chunk of body.iterator({ destroyOnReturn: false })) {
+      bytes += chunk.length;
+      if (bytes > MAX_RESPONSE_BYTES) {
         body.destroy();
         throw tooLong(MAX_RESPONSE_BYTES);
-      },
-      cancel: () => void chunks.return?.().then(release),
-    },
-    { highWaterMark: 0 },
-  );
+      }
+      yield chunk;
+    }
+  } finally {
+    if (!body.destroyed) release();
+  }
 }
 
 async function errorBody({ body }: Incoming): Promise<string> {
-  let text = "";
+  let start = "";
   for await (const chunk of body.setEncoding("utf8")) {
-    text += chunk;
-    if (text.length > ERROR_BODY_LIMIT) break;
+    start += chunk;
+    if (start.length > ERROR_BODY_LIMIT) break;
   }
-  return text;
+  return start;
 }

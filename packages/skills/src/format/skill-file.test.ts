@@ -158,6 +158,10 @@ test("a slug keeps the letters of any script", () => {
   ]);
 });
 
+test.each(["pdf-2", "pdf--2", "-pdf-2", "pdf-2-", "pdf-2\n"])("%j has the slug pdf-2", (name) => {
+  expect(slugOf(name)).toBe("pdf-2");
+});
+
 const pieces = [
   ..."\n\n  \t:#-|>\"'\\[]{},&*!@é語😀\u00a0\u2028",
   "---",
