@@ -23,6 +23,7 @@ Options:
   --corpus <path>   A folder of real skills and labelled tasks; see doc/benchmarks.md
   --sizes <n,n,…>   Library sizes, for race and companion (20,1000,10000)
   --runs <n>        The race's runs of each harness at each size (15)
+  --responses       Race over the Responses API, in place of Chat Completions
   --check           Exit with 1 if the race misses a target`;
 
 const OPTIONS = {
@@ -30,6 +31,7 @@ const OPTIONS = {
   corpus: { type: "string" },
   sizes: { type: "string", default: "20,1000,10000" },
   runs: { type: "string", default: "15" },
+  responses: { type: "boolean" },
   check: { type: "boolean" },
   help: { type: "boolean", short: "h" },
 };

@@ -7,7 +7,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 const WORDS = 1_000;
 const WORD_MS = 10;
 
-export const commandFor = (task) => `echo ${task}`;
+// A bare `echo` only looks, and would run without approval.
+export const commandFor = (task) => `sh -c 'echo ${task}'`;
 export const wordsFor = (task) => Array.from({ length: WORDS }, (_, index) => `${task}.${index} `);
 
 /**

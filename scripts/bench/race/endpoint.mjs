@@ -1,4 +1,4 @@
-// A model on loopback that answers at once: Chat Completions for Metier, the Responses API for Codex.
+// A model on loopback that answers at once, over Chat Completions or the Responses API.
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";

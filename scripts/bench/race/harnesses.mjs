@@ -16,6 +16,10 @@ export const metier = {
   environment: (url) => ({ OPENAI_BASE_URL: url, METIER_MODEL: "instant" }),
   /** Removes all that Metier keeps between runs, so that the next is its first ever. */
   forget: (home) => rmSync(join(home, ".metier"), { recursive: true, force: true }),
+  useResponses(home) {
+    mkdirSync(join(home, ".metier"));
+    writeFileSync(join(home, ".metier/config.yaml"), "providers: { openai: { api: responses } }\n");
+  },
 };
 
 /** Codex, from the folder that npm installed it in or from its executable. Undefined if it is not there. */

@@ -11,7 +11,7 @@ import { printRows, rowsOf } from "./targets.mjs";
 const MOST_FIRST_STARTS = 3;
 
 /** Prints the figures beside their targets, and returns whether every measured target was met. */
-export async function race({ peer, sizes, runs }, signal) {
+export async function race({ peer, sizes, ...options }, signal) {
   const codex = peer && findCodex(peer);
   if (peer && !codex) throw new Error(`There is no Codex at ${peer}. ${GET_CODEX}`);
   if (!codex) console.error(`${GET_CODEX}\n`);
@@ -20,16 +20,16 @@ export async function race({ peer, sizes, runs }, signal) {
   const results = new Map();
   for (const size of sizes) {
     console.error(`Racing with ${size.toLocaleString("en")} skills…`);
-    results.set(size, await raceAt(size, codex, runs, signal));
+    results.set(size, await raceAt(size, codex, options, signal));
   }
   const rows = rowsOf(results);
-  console.log(`Medians of ${runs} runs, against ${codex?.version ?? "no peer"}.\n`);
+  console.log(`Medians of ${options.runs} runs, against ${codex?.version ?? "no peer"}.\n`);
   printRows(rows);
   return rows.every(({ met }) => met !== false);
 }
 
 /** The medians of Metier's first starts, of its warm ones, and of Codex's warm ones. */
-async function raceAt(size, codex, runs, signal) {
+async function raceAt(size, codex, { runs, responses }, signal) {
   const home = mkdtempSync(join(tmpdir(), "metier-race-"));
   const endpoint = await startEndpoint();
   const run = (harness) => launch(harness, home, endpoint, signal);
@@ -45,6 +45,7 @@ async function raceAt(size, codex, runs, signal) {
     for (let round = 0; round < runs; round++) {
       if (round % firstStartEvery === 0) {
         metier.forget(home);
+        if (responses) metier.useResponses(home);
         samples.first.push(await run(metier));
       }
       // Taking turns to go first spreads any drift in the machine's speed over both.
