@@ -2,4 +2,4 @@
 import { installAndBuild, pnpm } from "./workspace.mjs";
 
 installAndBuild({ quiet: true });
-pnpm(["exec", "vitest", "run", "--mode", "screenshot", "apps/companion/page/src/screenshot"]);
+pnpm(["exec", "vitest", "run", "apps/companion/page/src/screenshot"], { variables: { SCREENSHOT: "1" } });

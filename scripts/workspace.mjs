@@ -19,10 +19,10 @@ const GLOBAL = /^npm_config_(global|prefix|location)$/i;
 const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !GLOBAL.test(name)));
 
 /** Runs a program at the root and exits if it fails. A quiet run prints only on failure, to stderr. */
-export function run(program, args, { quiet = false } = {}) {
+export function run(program, args, { quiet = false, variables } = {}) {
   const { status, stdout, stderr, error } = spawnSync(program, args, {
     cwd: root,
-    env: { ...env, TURBO_TELEMETRY_DISABLED: "1" },
+    env: { ...env, ...variables, TURBO_TELEMETRY_DISABLED: "1" },
     stdio: quiet ? ["ignore", "pipe", "pipe"] : ["ignore", "inherit", "inherit"],
     shell: process.platform === "win32",
   });

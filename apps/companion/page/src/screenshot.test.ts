@@ -24,55 +24,50 @@ const CASES = [
   ["Turn these commits into notes for the support team", 1, 3],
 ] as const;
 
-it.runIf(import.meta.env.MODE === "screenshot")(
-  "shows the verdict on a skill that the agent revised",
-  async () => {
-    const evals = CASES.map(([prompt], index) => ({
-      id: index + 1,
-      prompt,
-      checks: [{ contains: HEADING }],
-    }));
-    const user = createUser({
-      project: {
-        ".metier/skills/release-notes/SKILL.md": skillText(
-          "release-notes",
-          SKILLS["release-notes"],
-          "\nList the commits since the last tag.",
-        ),
-        ".metier/skills/release-notes/evals/evals.json": JSON.stringify({ evals }),
-      },
-    });
-    const writes = Object.entries(SKILLS).map(([name, description]): [string, unknown] => [
-      "write_skill",
-      { name, description, body: name === "release-notes" ? REVISION : description },
-    ]);
-    const runs = new Map<string, number>();
-    const { env } = await startEndpoint(({ messages }, index) => {
-      if (index < 2) return index === 0 ? { calls: writes } : "Saved.";
-      if (messages.at(-1)?.role !== "tool") return { calls: [["skill", { name: "release-notes" }]] };
-      const text = JSON.stringify(messages);
-      const [prompt, before, after] = CASES.find(([each]) => text.includes(each)) ?? CASES[0];
-      const revised = text.includes(HEADING);
-      const run = (runs.get(prompt + revised) ?? 0) + 1;
-      runs.set(prompt + revised, run);
-      return run <= (revised ? after : before)
-        ? `## ${HEADING}\n\nRefunds arrive sooner.`
-        : "fix: refund job";
-    });
-    const window = { viewport: { width: 1360, height: 860 }, deviceScaleFactor: 1.5 };
-    const { page, api, settled } = await openCompanion(user, env, "/trials", window);
+it.runIf(process.env.SCREENSHOT)("shows the verdict on a skill that the agent revised", async () => {
+  const evals = CASES.map(([prompt], index) => ({
+    id: index + 1,
+    prompt,
+    checks: [{ contains: HEADING }],
+  }));
+  const user = createUser({
+    project: {
+      ".metier/skills/release-notes/SKILL.md": skillText(
+        "release-notes",
+        SKILLS["release-notes"],
+        "\nList the commits since the last tag.",
+      ),
+      ".metier/skills/release-notes/evals/evals.json": JSON.stringify({ evals }),
+    },
+  });
+  const writes = Object.entries(SKILLS).map(([name, description]): [string, unknown] => [
+    "write_skill",
+    { name, description, body: name === "release-notes" ? REVISION : description },
+  ]);
+  const runs = new Map<string, number>();
+  const { env } = await startEndpoint(({ messages }, index) => {
+    if (index < 2) return index === 0 ? { calls: writes } : "Saved.";
+    if (messages.at(-1)?.role !== "tool") return { calls: [["skill", { name: "release-notes" }]] };
+    const text = JSON.stringify(messages);
+    const [prompt, before, after] = CASES.find(([each]) => text.includes(each)) ?? CASES[0];
+    const revised = text.includes(HEADING);
+    const run = (runs.get(prompt + revised) ?? 0) + 1;
+    runs.set(prompt + revised, run);
+    return run <= (revised ? after : before) ? `## ${HEADING}\n\nRefunds arrive sooner.` : "fix: refund job";
+  });
+  const window = { viewport: { width: 1360, height: 860 }, deviceScaleFactor: 1.5 };
+  const { page, api, settled } = await openCompanion(user, env, "/trials", window);
 
-    const { id } = await api("/chats", { text: "Save what we worked out as skills" });
-    for (let chat = await settled(id); chat.running; chat = await settled(id))
-      await api(`/chats/${id}/approvals/${chat.approvals[0].id}`, { allow: true });
-    await page.getByRole("link", { name: /^release-notes/ }).click();
-    await page.getByRole("button", { name: "Verify", exact: true }).click();
-    await seen(page.getByRole("heading", { name: "The evidence says promote" }));
-    await page.reload();
-    await seen(page.getByText(CASES[0][0]));
-    expect(await page.getByRole("region", { name: "Inbox" }).getByRole("link").count()).toBe(writes.length);
-    await seen(page.locator("[data-kind=added]"));
-    await page.mouse.move(0, 0);
-    await page.screenshot({ path: PICTURE });
-  },
-);
+  const { id } = await api("/chats", { text: "Save what we worked out as skills" });
+  for (let chat = await settled(id); chat.running; chat = await settled(id))
+    await api(`/chats/${id}/approvals/${chat.approvals[0].id}`, { allow: true });
+  await page.getByRole("link", { name: /^release-notes/ }).click();
+  await page.getByRole("button", { name: "Verify", exact: true }).click();
+  await seen(page.getByRole("heading", { name: "The evidence says promote" }));
+  await page.reload();
+  await seen(page.getByText(CASES[0][0]));
+  expect(await page.getByRole("region", { name: "Inbox" }).getByRole("link").count()).toBe(writes.length);
+  await seen(page.locator("[data-kind=added]"));
+  await page.mouse.move(0, 0);
+  await page.screenshot({ path: PICTURE });
+});
