@@ -21,6 +21,8 @@ export default defineConfig({
       },
       { extends: true, test: { name: "isolated", include: ISOLATED } },
     ],
+    // By default one core is left free, which on two doubles the time.
+    maxWorkers: "100%",
     setupFiles: ["scripts/testkit/setup.mjs"],
     testTimeout: 120_000,
     hookTimeout: 120_000,
