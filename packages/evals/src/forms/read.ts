@@ -78,7 +78,7 @@ function inputForms({ role, path, value }: Field): InputForm[] | undefined {
 }
 
 /** Whether a field is missing, or left empty. */
-export function isBlank(value: unknown): boolean {
+function isBlank(value: unknown): boolean {
   return (
     value === undefined || value === null || value === "" || (Array.isArray(value) && value.length === 0)
   );

@@ -39,7 +39,7 @@ export function markdownReport(results: readonly Result[]): string {
 }
 
 /** Any text as one line of Markdown that shows just that text. Only a code span keeps GitHub from acting on `@name`. */
-export function literal(text: string): string {
+function literal(text: string): string {
   const runs: { isCode: boolean; words: string[] }[] = [];
   for (const word of text.split(/[\s\p{Cc}]+/u).filter(Boolean)) {
     const isCode = ACTIVE_WORD.test(word);

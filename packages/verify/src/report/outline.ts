@@ -27,7 +27,7 @@ export function recommendationOf(result: Result): string {
 }
 
 /** Whether a result has scores. */
-export function isScored(result: Result): result is Verdict {
+function isScored(result: Result): result is Verdict {
   return isMeasured(result) || (!("error" in result) && result.outcome === "recorded");
 }
 
