@@ -1,6 +1,6 @@
 import type { MetierError } from "@metier/core";
 import * as z from "zod";
-import type { EvalCase } from "./case.ts";
+import type { Check, EvalCase } from "./case.ts";
 import {
   clashingPath,
   fixturesIn,
@@ -48,31 +48,74 @@ export type CaseReading = {
   | { evalCase: Pick<EvalCase, "id" | "category">; lack: MetierError }
 );
 
+/** One case's fields, with errors that name their line. */
+interface Entry {
+  fields: readonly Field[];
+  given: readonly Field[];
+  /** A regression case runs beside every skill, so it cannot ask for any to be used. */
+  isRegression: boolean;
+  parse: ParseField;
+  all<T>(role: Role, schema: z.ZodType<T>): T[];
+  problem(path: Location, message: string): MetierError;
+}
+
 /** Reads one case. A malformed one throws `broken-evals`. */
 export function readCase({ value, at }: Located, id: string, source: CaseSource): CaseReading {
-  const { document, root } = source;
-  const problem = (path: Location, message: string): MetierError =>
-    document.error(
-      [...at, ...path],
-      `case ${id}${path.length ? `, ${z.core.toDotPath(path)}` : ""}: ${message}`,
-    );
-  if (!isRecord(value)) throw problem([], "expected an object in { }.");
-  const fields = fieldsOf(value);
-  const parse: ParseField = (schema, field) =>
-    document.parse(schema, field.value, at, `case ${id}`, field.path);
-  const given = fields.filter(isGiven);
-  const all = <T>(role: Role, schema: z.ZodType<T>): T[] =>
-    given.filter((field) => field.role === role).map((field) => parse(schema, field));
-
-  // A regression case runs beside every skill, so it cannot ask for any to be used.
-  const isRegression = source.category !== undefined;
-  const category = isRegression ? (all("category", scalar)[0] ?? source.category) : undefined;
+  if (!isRecord(value)) throw source.document.error(at, `case ${id}: expected an object in { }.`);
+  const entry = entryOf(fieldsOf(value), at, id, source);
+  const { fields, all, problem } = entry;
+  const category = entry.isRegression ? (all("category", scalar)[0] ?? source.category) : undefined;
   const foreign = foreignKind(value, fields);
   if (foreign)
     return { evalCase: { id, category }, lack: problem(foreign.path, foreign.message), unread: [] };
 
   const [prompt] = all("prompt", promptText);
   if (prompt === undefined) throw problem(["prompt"], "this is missing. Add it.");
+  const { unread: unreadCriteria, ...criteria } = criteriaOf(entry, source);
+  const { files, workspace, missing, ...inputs } = inputsOf(entry, prompt, criteria.checks, source);
+  const modelWritten = (all("author", z.unknown())[0] ?? source.author) === "model";
+  const evalCase = { id, prompt, ...criteria, files, workspace, category, modelWritten };
+
+  const unknown = [...fields.filter((field) => !field.role && field.value !== null), ...inputs.unknown].map(
+    ({ path }) => `"${path.join(".")}"`,
+  );
+  const note = unknown.length > 0 ? ` Metier does not read ${unknown.join(", ")}.` : "";
+  const { assertions, checks, scripts, load } = criteria;
+  const lack =
+    assertions.length + checks.length === 0 && !scripts && !load
+      ? problem(["assertions"], `nothing says what a good result is. Add "assertions" or "checks".${note}`)
+      : missing;
+  const unread = [...unknown, ...unreadCriteria, ...inputs.unread];
+  return lack ? { evalCase, lack, unread } : { evalCase, unread };
+}
+
+function entryOf(fields: Field[], at: Location, id: string, { document, category }: CaseSource): Entry {
+  const given = fields.filter(isGiven);
+  const parse: ParseField = (schema, field) =>
+    document.parse(schema, field.value, at, `case ${id}`, field.path);
+  return {
+    fields,
+    given,
+    isRegression: category !== undefined,
+    parse,
+    all: (role, schema) => given.filter((field) => field.role === role).map((field) => parse(schema, field)),
+    problem: (path, message) =>
+      document.error(
+        [...at, ...path],
+        `case ${id}${path.length ? `, ${z.core.toDotPath(path)}` : ""}: ${message}`,
+      ),
+  };
+}
+
+type CaseCriteria = Pick<
+  EvalCase,
+  "expectedOutput" | "assertions" | "requiredAssertions" | "checks" | "load" | "scripts"
+>;
+
+function criteriaOf(
+  { fields, given, isRegression, parse, all }: Entry,
+  source: CaseSource,
+): CaseCriteria & { unread: string[] } {
   const expectedOutput = all("expected", expectedText).join("\n") || undefined;
   const flag = expectedLoad(fields, source.skillNames, parse);
   const readSentence = isRegression ? () => undefined : source.readSentence;
@@ -94,8 +137,26 @@ export function readCase({ value, at }: Located, id: string, source: CaseSource)
   const named = all("scripts", listOf(text)).flat();
   // Where the case expects another skill, the script is that one's.
   const isOwnTask = !isRegression && (load?.expected ?? !fields.some(namesSkills));
-  const scripts = isOwnTask ? named.filter((script) => !isModelAnswer(script, root)) : [];
+  const scripts = isOwnTask ? named.filter((script) => !isModelAnswer(script, source.root)) : [];
+  return {
+    expectedOutput,
+    assertions: assertions.map(({ sentence }) => sentence),
+    requiredAssertions: required.length > 0 ? required : undefined,
+    checks,
+    load,
+    scripts: scripts.length > 0 ? scripts : undefined,
+    unread:
+      isOwnTask && scripts.length < named.length ? ['an "expected_script" that is among the eval files'] : [],
+  };
+}
 
+function inputsOf(
+  { given, isRegression, parse, all, problem }: Entry,
+  prompt: string,
+  checks: readonly Check[],
+  source: CaseSource,
+): Pick<EvalCase, "files" | "workspace"> & { missing?: MetierError; unknown: Field[]; unread: string[] } {
+  const { document, root } = source;
   const listed = given
     .filter(({ role }) => role === "files")
     .flatMap((field) =>
@@ -110,37 +171,8 @@ export function readCase({ value, at }: Located, id: string, source: CaseSource)
   if (clash) throw problem(["files"], `two inputs would land at "${clash}". Rename one.`);
   const unreachable = workspace === "repo" && isRegression ? undefined : unreachableFile(checks, files, root);
   if (unreachable) throw problem(["checks"], `a command cannot reach "${unreachable}". Add it to "files".`);
-  const isEmpty = assertions.length + checks.length + scripts.length === 0 && !load;
-
-  const evalCase = {
-    id,
-    prompt,
-    expectedOutput,
-    assertions: assertions.map(({ sentence }) => sentence),
-    requiredAssertions: required.length > 0 ? required : undefined,
-    checks,
-    load,
-    scripts: scripts.length > 0 ? scripts : undefined,
-    files,
-    workspace,
-    category,
-    modelWritten: (all("author", z.unknown())[0] ?? source.author) === "model",
-  };
-  const unknown = [...fields.filter((field) => !field.role && field.value !== null), ...fixtures.unread].map(
-    ({ path }) => `"${path.join(".")}"`,
-  );
-  const note = unknown.length > 0 ? ` Metier does not read ${unknown.join(", ")}.` : "";
-  const lack = isEmpty
-    ? problem(["assertions"], `nothing says what a good result is. Add "assertions" or "checks".${note}`)
-    : missing;
-  const unread = [
-    ...unknown,
-    ...(isOwnTask && scripts.length < named.length
-      ? ['an "expected_script" that is among the eval files']
-      : []),
-    ...(inputs.length < offered.length ? ['the skill\'s own text among the "files"'] : []),
-  ];
-  return lack ? { evalCase, lack, unread } : { evalCase, unread };
+  const unread = inputs.length < offered.length ? ['the skill\'s own text among the "files"'] : [];
+  return { files, workspace, missing, unknown: fixtures.unread, unread };
 }
 
 /** Why an entry is a kind of test that Metier does not run. A prompt that is merely missing is more likely a slip. */
