@@ -41,7 +41,7 @@ export interface LibraryContext extends ChangeContext, InstallContext {
 export function openContext(options: LibraryOptions): LibraryContext {
   const { env = process.env, settings = (): HostSettings => ({}), onWarning: warn = () => {} } = options;
   const { folders, storage } = chooseStorage(options, env);
-  const reader = createReader({ ...folders, storage }, settings, warn, options.usedSkills);
+  const reader = createReader({ ...folders, env, storage }, settings, warn, options.usedSkills);
   return {
     ...folders,
     env,

@@ -17,6 +17,7 @@ import type { Folders } from "../folders/folders.ts";
 import { placeAt, readState, type SkillState } from "../history/state.ts";
 import { promotedContents } from "../history/status-rules.ts";
 import type { History } from "../storage/history.ts";
+import type { StorageContext } from "../storage/storage.ts";
 import type { Intent } from "./intent.ts";
 
 /** What a skill's evidence file needs for an intent. Throws for a file that may hold what this Metier cannot read. */
@@ -41,20 +42,20 @@ export function statusWrites(folders: Folders, state: SkillState, verdict?: Reco
 
 /** Files for the trials that version 0.1 recorded in history alone, but for those that are `changing`. */
 export async function earlierTrialWrites(
-  folders: Folders,
+  context: StorageContext,
   history: History,
   changing: readonly string[],
 ): Promise<FileWrite[]> {
-  const evidence = openEvidence(folders);
+  const evidence = openEvidence(context);
   const writes: FileWrite[] = [];
   for (const [location, versions] of await history.scan()) {
     const head = versions.findLast(({ details }) => !details.evidenceAt);
     if (head?.status !== "trial" || head.details.removed || changing.includes(head.key)) continue;
     const skill = placeAt(location, head);
     if (!evidence.fileFor(skill) || evidence.find(skill)) continue;
-    const state = await readState(folders, history, skill);
+    const state = await readState(context, history, skill);
     if (state.present && state.status === "trial" && !state.evidence)
-      writes.push(...statusWrites(folders, state));
+      writes.push(...statusWrites(context, state));
   }
   return writes;
 }

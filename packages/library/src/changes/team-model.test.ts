@@ -25,6 +25,8 @@ test.each(stories.map((story, index) => [index, story]))(
     const checkouts = [main, clone(), worktree()];
     const [vouchedFor, written] = [new Set(["First."]), []];
     const editOf = new Map();
+    // Texts whose record a person may have thrown out in a merge. They stay trials, but an edit of one is that person's own.
+    const unlisted = new Set();
     // An edit of a trial is still mostly the agent's.
     const isVouchedFor = (text) =>
       vouchedFor.has(text) || (editOf.has(text) && isVouchedFor(editOf.get(text)));
@@ -40,7 +42,7 @@ test.each(stories.map((story, index) => [index, story]))(
       },
       edit(here, id) {
         written.push(`${id} by hand ${written.length}`);
-        if (here.body(id)) editOf.set(written.at(-1), here.body(id));
+        if (here.body(id) && !unlisted.has(here.body(id))) editOf.set(written.at(-1), here.body(id));
         else vouchedFor.add(written.at(-1));
         here.edit(written.at(-1), id);
       },
@@ -63,8 +65,15 @@ test.each(stories.map((story, index) => [index, story]))(
         try {
           here.git("pull", "--no-rebase", "--no-edit", there.root, "HEAD");
         } catch {
-          // To settle a conflict in favour of a person's edit is to write it again.
-          for (const id of resolve(here, pick)) if (editOf.has(here.body(id))) vouchedFor.add(here.body(id));
+          const conflicts = resolve(here, pick);
+          for (const id of SKILLS) {
+            const [inText, inEvidence] = [`skills/${id}/`, `evidence/${id}.`].map((path) =>
+              conflicts.some((each) => each.includes(path)),
+            );
+            if (inEvidence && !inText) unlisted.add(here.body(id));
+            // To settle a conflict in favour of a person's edit is to write it again.
+            if ((inText || inEvidence) && editOf.has(here.body(id))) vouchedFor.add(here.body(id));
+          }
         }
       },
     };
@@ -89,7 +98,7 @@ test.each(stories.map((story, index) => [index, story]))(
   },
 );
 
-/** A person takes one side of each skill. Of its evidence file they take the same side, or overlook the conflict. Returns the skills. */
+/** A person takes one side of each skill. Of its evidence file they take the same side, or overlook the conflict. Returns the paths. */
 function resolve(here, pick) {
   const side = pick % 4 < 2 ? "HEAD" : "MERGE_HEAD";
   const conflicts = here.git("diff", "--name-only", "--diff-filter=U").split("\n").filter(Boolean);
@@ -102,5 +111,5 @@ function resolve(here, pick) {
     else here.git("rm", "--force", path);
   }
   here.commit();
-  return SKILLS.filter((id) => conflicts.includes(`.metier/skills/${id}/SKILL.md`));
+  return conflicts;
 }

@@ -103,6 +103,38 @@ test("text that git merged from a trial and a promotion is a trial, in whichever
   expect(await theirs.isTrial()).toBe(true);
 });
 
+test("a trial stays one, on any machine, when a merge keeps its text and the other side's evidence", async () => {
+  const { main, clone } = setUpTeam({});
+  await main.write("One.");
+  main.commit();
+  const theirs = clone();
+  await theirs.write("Unreviewed.");
+  await main.promote();
+  for (const each of [main, theirs]) each.commit();
+  expect(() => main.git("pull", "--no-rebase", theirs.root)).toThrow();
+  main.git("checkout", "--ours", ".metier/evidence");
+  expect([main.body(), await main.isTrial()]).toEqual(["Unreviewed.", true]);
+  main.commit();
+  const third = clone();
+  expect([await main.isTrial(), await third.isTrial()]).toEqual([true, true]);
+  await third.revert();
+  expect([third.body(), await third.isTrial()]).toEqual(["One.", false]);
+  third.edit("By hand.");
+  expect(await third.isTrial()).toBe(false);
+});
+
+test("a trial that is renamed out of reach of its evidence is named, with the way back", async () => {
+  const { main } = setUpTeam({});
+  await main.write("One.");
+  rmSync(join(main.root, ".metier/skills/notes"), { recursive: true });
+  main.edit("One.", "memo");
+  const problems = async () => (await main.context.read()).registry.diagnostics;
+  expect(await problems()).toMatchObject([{ code: "evidence-orphan" }]);
+  const [file] = main.evidenceFiles();
+  writeFileSync(file, readFileSync(file, "utf8").replace('"id": "notes"', '"id": "memo"'));
+  expect([await main.isTrial("memo"), await problems()]).toEqual([true, []]);
+});
+
 test("a plan says when git would share a trial without its evidence", async () => {
   const { main } = setUpTeam();
   const notes = async () => JSON.stringify((await main.planInstall("one")).preview);

@@ -97,7 +97,7 @@ export function createReader(
     const discovery = reading.current.loader.discover();
     const heldBack = await screenProject(settings.trusted ? [] : discovery.skills, screenings, isAccepted);
     const evidence = openEvidence(context);
-    const findings = { heldBack, evidence: evidence.problems() };
+    const findings = { heldBack, evidence: evidence.problems(discovery.skills) };
     if (reading.last?.discovery !== discovery || !isDeepStrictEqual(reading.last.findings, findings)) {
       const diagnostics = [...discovery.diagnostics, ...findings.evidence];
       reading.last = {
@@ -115,7 +115,7 @@ export function createReader(
       settings: { ...settings, disabled: settings.disabled?.map((id) => renamed.get(id) ?? id) },
       trusted: settings.trusted,
       tools: settings.tools,
-      trials: trialsIn(context, registry.all(), histories, evidence),
+      trials: await trialsIn(context, registry.all(), histories, evidence),
       used: await used(),
       search: (skills, query, more) => searcher.search(skills, query, { ...more, stamps: discovery.stamps }),
     });

@@ -16,6 +16,8 @@ const FAULTS = {
   unreadable:
     "cannot be read, so its skill counts as a trial, and cannot be changed. Restore it from git, or delete it.",
 };
+const ORPHAN =
+  'The trial that this evidence file records is gone. If you renamed it, it counts as your own, promoted skill until you put its new id under "id" here. If you deleted it, delete this file.';
 
 /** One file of `.metier/evidence`. */
 export interface EvidenceFile extends Evidence {
@@ -29,8 +31,8 @@ export interface EvidenceFolder {
   fileFor(skill: SkillPlace): { path: string; skill: string } | undefined;
   /** The skill's own file. Given the `content` of a skill that has none, the file of the one it was moved or copied from. */
   find(skill: SkillPlace, content?: () => string): EvidenceFile | undefined;
-  /** The files that cannot be believed. */
-  problems(): Diagnostic[];
+  /** The files that cannot be believed, and the trials that none of `skills` is known as. */
+  problems(skills: readonly SkillPlace[]): Diagnostic[];
 }
 
 export function openEvidence(folders: Folders): EvidenceFolder {
@@ -71,7 +73,17 @@ export function openEvidence(folders: Folders): EvidenceFolder {
       const namesakes = place && content ? readAll().filter(({ id }) => id === skill.id) : [];
       return namesakes.find((file) => isOrphan(folders, file) || file.contents.has(content?.() ?? ""));
     },
-    problems: () => readAll().flatMap((file) => problemOf(file) ?? []),
+    problems: (skills) =>
+      readAll().flatMap((file) => {
+        const isAstray =
+          [...file.contents.values()].includes("trial") &&
+          isOrphan(folders, file) &&
+          !skills.some(({ id }) => id === file.id);
+        return (
+          problemOf(file) ??
+          (isAstray ? { code: "evidence-orphan", severity: "warning", path: file.path, message: ORPHAN } : [])
+        );
+      }),
   };
 }
 

@@ -7,7 +7,8 @@ import type { SkillPlace } from "../folders/places.ts";
 import { branchOf } from "../git/repository.ts";
 import type { StorageContext } from "../storage/storage.ts";
 import { inspectSkill, readState, readVersion, type SkillState, snapshotOf } from "./state.ts";
-import { promotedContents, statusOf } from "./status-rules.ts";
+import { currentStatus } from "./status.ts";
+import { promotedContents } from "./status-rules.ts";
 
 type Context = StorageContext & { readonly env: Environment };
 
@@ -65,7 +66,7 @@ export async function baselineDigestOf(
     folderId: folderIdOf(context),
     branch: branchOf(context.projectRoot),
   };
-  return promotedContents(known, { content, status: statusOf(known, () => content) })[0];
+  return promotedContents(known, { content, status: await currentStatus(context, known, () => content) })[0];
 }
 
 /** Whether `content`, which is on disk, was put there by a revert. */

@@ -15,7 +15,6 @@ import {
 import { type Draft, isSameTree, manifestOf, readTree, type TreeFile } from "@metier/versioning";
 import { type EvidenceFile, openEvidence } from "../evidence/folder.ts";
 import { currentContent, listedStatus } from "../evidence/format.ts";
-import type { Folders } from "../folders/folders.ts";
 import { folderIdOf } from "../folders/identity.ts";
 import type { SkillPlace } from "../folders/places.ts";
 import { branchOf } from "../git/repository.ts";
@@ -23,7 +22,7 @@ import type { History } from "../storage/history.ts";
 import type { StorageContext } from "../storage/storage.ts";
 import { isSameEntry } from "./lock-file.ts";
 import { pinAt } from "./pins.ts";
-import { statusOf } from "./status-rules.ts";
+import { currentStatus } from "./status.ts";
 
 /** A place as the disk, history, the lock file and the evidence file had it at one moment. */
 export interface SkillState {
@@ -68,21 +67,25 @@ export async function readVersion({ storage }: StorageContext, version: SkillVer
 }
 
 /** Outside the storage's lock, it may see another change half made. */
-export async function readState(folders: Folders, history: History, skill: SkillPlace): Promise<SkillState> {
-  const pin = pinAt(folders, skill);
+export async function readState(
+  context: StorageContext,
+  history: History,
+  skill: SkillPlace,
+): Promise<SkillState> {
+  const pin = pinAt(context, skill);
   const place = pin?.place ?? skill;
   const { files, problems } = readSkillFiles(place);
   const found = placeOf(place, files);
   const key = history.keyOf(place);
   const versions = await history.read(key);
   const content = contentDigest(files);
-  const evidenceFolder = openEvidence(folders);
+  const evidenceFolder = openEvidence(context);
   const known = {
     versions,
     evidence: evidenceFolder.find(place, found && (() => content)),
     ...(evidenceFolder.fileFor(place) && {
-      folderId: folderIdOf(folders),
-      branch: branchOf(folders.projectRoot),
+      folderId: folderIdOf(context),
+      branch: branchOf(context.projectRoot),
     }),
   };
   return {
@@ -94,7 +97,9 @@ export async function readState(folders: Folders, history: History, skill: Skill
     problems: found ? problems : problems.filter(({ severity }) => severity === "block"),
     digest: skillDigest(files),
     content,
-    status: found ? statusOf(known, () => content) : (versions.at(-1)?.status ?? "promoted"),
+    status: found
+      ? await currentStatus(context, known, () => content)
+      : (versions.at(-1)?.status ?? "promoted"),
     lock: pin?.entry,
   };
 }

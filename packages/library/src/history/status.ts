@@ -1,13 +1,19 @@
 import { access, constants } from "node:fs/promises";
 import { messageOf } from "@metier/core";
-import { contentDigest, readSkillFiles, type Skill, type VersionSummary } from "@metier/skills";
+import {
+  contentDigest,
+  readSkillFiles,
+  type Skill,
+  type SkillStatus,
+  type VersionSummary,
+} from "@metier/skills";
 import { type EvidenceFolder, openEvidence } from "../evidence/folder.ts";
-import { databaseFile, type Folders } from "../folders/folders.ts";
+import { databaseFile } from "../folders/folders.ts";
 import { folderIdOf } from "../folders/identity.ts";
 import { locationOf } from "../folders/places.ts";
 import type { StorageContext } from "../storage/storage.ts";
 import type { Warn } from "../warn.ts";
-import { statusOf } from "./status-rules.ts";
+import { type StatusSources, statusOf } from "./status-rules.ts";
 
 type Histories = ReadonlyMap<string, VersionSummary[]> | undefined;
 
@@ -33,23 +39,35 @@ export async function readHistories({ storage, home }: StorageContext, warn: War
   }
 }
 
+/** The status of what is on disk. What looks like a person's edit may be a trial whose record a merge has lost. */
+export async function currentStatus(
+  context: StorageContext,
+  sources: StatusSources,
+  content: () => string,
+): Promise<SkillStatus> {
+  const status = statusOf(sources, content);
+  if (status === "trial" || !sources.evidence || sources.evidence.contents.has(content())) return status;
+  const { committedTrials } = await import("./committed-trials.ts");
+  return (await committedTrials(context)).has(content()) ? "trial" : status;
+}
+
 /** The paths of the skills that are trials. */
-export function trialsIn(
-  folders: Folders,
+export async function trialsIn(
+  context: StorageContext,
   skills: readonly Skill[],
   histories: Histories,
-  evidenceFolder: EvidenceFolder = openEvidence(folders),
-): Set<string> {
-  if (!histories?.size && evidenceFolder.isEmpty) return new Set();
-  const folderId = folderIdOf(folders);
-  const isTrial = (skill: Skill) => {
-    const location = locationOf(skill);
-    const content = () => contentDigest(readSkillFiles(skill).files);
-    const [versions, evidence] = [histories?.get(location), evidenceFolder.find(skill, content)];
-    return (
-      (versions || evidence) &&
-      statusOf({ versions: versions ?? [], evidence, folderId }, content) === "trial"
-    );
-  };
-  return new Set(skills.filter(isTrial).map(({ path }) => path));
+  evidenceFolder: EvidenceFolder = openEvidence(context),
+): Promise<Set<string>> {
+  const trials = new Set<string>();
+  if (!histories?.size && evidenceFolder.isEmpty) return trials;
+  const folderId = folderIdOf(context);
+  for (const skill of skills) {
+    let digest: string | undefined;
+    const content = () => (digest ??= contentDigest(readSkillFiles(skill).files));
+    const [versions, evidence] = [histories?.get(locationOf(skill)), evidenceFolder.find(skill, content)];
+    if (!versions && !evidence) continue;
+    const status = await currentStatus(context, { versions: versions ?? [], evidence, folderId }, content);
+    if (status === "trial") trials.add(skill.path);
+  }
+  return trials;
 }

@@ -1,4 +1,4 @@
-import type { Folders } from "../folders/folders.ts";
+import type { Environment, Folders } from "../folders/folders.ts";
 import type { History } from "./history.ts";
 
 /** Where a library keeps its history, journal and caches: in Metier's home folder, or with its host. */
@@ -21,4 +21,5 @@ export interface LibraryStorage {
 /** The dependencies of reading and changing a skill's files and history, given its path. It cannot find skills. */
 export interface StorageContext extends Folders {
   readonly storage: LibraryStorage;
+  readonly env: Environment;
 }
