@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { MetierError } from "@metier/core";
 import { type Folders, folderIdOf, isSameFolder, originOf, projectKey } from "@metier/library";
@@ -7,6 +7,8 @@ import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
 
 const FORMAT = 1;
+/** A record and a project that were copied together are made in no fixed order. */
+const COPYING_MS = 1_000;
 
 /** What a person has decided about one project. It lies in their home, where the project cannot write it. */
 export interface ProjectRecord {
@@ -62,7 +64,7 @@ export function projectRecordFile(folders: Required<Folders>): ProjectRecordFile
     const { folder, origin } = identify();
     const own = existsSync(file) ? readRecord(file) : undefined;
     const hasSameOrigin = (record: StoredRecord) => record.origin === undefined || record.origin === origin;
-    if (own && hasSameOrigin(own) && (isSameFolder(own.folder, folder) ?? true))
+    if (own && hasSameOrigin(own) && (isSameFolder(own.folder, folder) ?? !isMadeAfter(file, folders)))
       return { record: own, from: file };
     if (hasSearched || !folder) return undefined;
     hasSearched = true;
@@ -85,6 +87,13 @@ export function projectRecordFile(folders: Required<Folders>): ProjectRecordFile
       return record;
     },
   };
+}
+
+/** Whether the project's folder is newer than a record, and so cannot be the one that it was written for. */
+function isMadeAfter(file: string, { projectRoot, home }: Required<Folders>): boolean {
+  const written = statSync(file).mtimeMs + COPYING_MS;
+  // A home that was restored from a backup is newer too.
+  return statSync(projectRoot).birthtimeMs > written && statSync(home.metier).birthtimeMs <= written;
 }
 
 function readRecord(file: string): StoredRecord {

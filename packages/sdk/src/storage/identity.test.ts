@@ -1,5 +1,16 @@
-import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { git, scratchFolder, skillText, writeFiles } from "@metier/testkit";
 import { expect, test } from "vitest";
 import { say, setUp } from "../runtime.fixture.ts";
@@ -89,6 +100,20 @@ test("what version 0.1 stored by path is bound to the folder that is there, and 
   renameSync(user.project, moved);
   replace(user.project);
   expect([await at(user.project), await at(moved)]).toEqual([UNKNOWN, { ...KNOWN, sessions: 2 }]);
+});
+
+test("trust that version 0.1 gave to a path does not pass to a folder that was made there since", async () => {
+  const { user, at, record } = await usedProject();
+  rewrite(record, (text) => text.replace(/ *"(folder|origin)".*\n/g, ""));
+  const trustedAt = (statSync(join(user.home, ".metier")).birthtimeMs - 990) / 1000;
+  utimesSync(record, trustedAt, trustedAt);
+  await setTimeout(20);
+  replace(user.project);
+  expect(await at(user.project)).toMatchObject({ status: "untrusted", grants: [] });
+
+  // As after a restore, the record is older than the home folder itself.
+  utimesSync(record, trustedAt - 60, trustedAt - 60);
+  expect(await at(user.project)).toMatchObject({ status: "trusted" });
 });
 
 test("a second runtime is refused while a session answers, and afterwards goes on from that answer", async () => {
