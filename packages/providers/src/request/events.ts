@@ -22,15 +22,21 @@ export async function* readEvents(response: Answer): AsyncGenerator<Fields | typ
     // Older llama.cpp reports an error in a field of its own, and then says that it is done.
     onError: ({ field, value = "" }) => field === "error" && events.push({ event: field, data: value }),
   });
-  const decoder = new TextDecoder();
-  for await (const bytes of response.body ?? []) {
-    parser.feed(decoder.decode(bytes, { stream: true }));
+  for await (const text of piecesOf(response)) {
+    parser.feed(text);
     for (const { event, data } of events.splice(0)) {
       if (event === "error") throw reportedFailure(data);
       if (data.startsWith("[DONE]")) return yield DONE;
       if (data.trim() && event !== "ping") yield parseEvent(data);
     }
   }
+}
+
+async function* piecesOf({ body }: Answer): AsyncGenerator<string> {
+  const decoder = new TextDecoder();
+  for await (const bytes of body ?? []) yield decoder.decode(bytes, { stream: true });
+  // Some servers leave out the blank line that ends their last event.
+  yield "\n\n";
 }
 
 function parseEvent(data: string): Fields {

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { createServer as createPlainServer } from "node:http";
 import { createServer } from "node:https";
 import { selfSignedCertificate, startProxy } from "@metier/testkit";
 import { describe, expect, it, onTestFinished } from "vitest";
@@ -90,6 +91,27 @@ describe("a proxy", () => {
     ).toBe("Ok");
     await ask(local.openai(options));
     expect(proxy.requests.map(({ url }) => url)).toEqual(["http://models.invalid/v1/chat/completions"]);
+  });
+
+  it.each([
+    ["the time limit", { idleTimeoutMs: 50 }, /nothing came for 0.05 s/],
+    ["an interruption", {}, /abort/],
+  ])("that never opens its tunnel is left at %s", async (cause, options, message) => {
+    const [stop, closings] = [new AbortController(), []];
+    const proxy = createPlainServer().on("connect", (_request, socket) => {
+      closings.push(once(socket.resume(), "end").finally(() => socket.destroy()));
+      if (cause === "an interruption") stop.abort();
+    });
+    await once(proxy.listen(0, "127.0.0.1"), "listening");
+    onTestFinished(() => void proxy.close());
+    const url = `http://127.0.0.1:${proxy.address().port}`;
+    const model = (await serve()).openai({
+      ...options,
+      baseUrl: "https://models.invalid/v1",
+      proxy: { url },
+    });
+    await expect(ask(model, {}, stop.signal)).rejects.toThrow(message);
+    await Promise.all(closings);
   });
 
   it("lets a reply be interrupted", async () => {

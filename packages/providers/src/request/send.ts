@@ -2,6 +2,10 @@ import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
 import type { Readable } from "node:stream";
 import { Failure } from "./failure.ts";
 
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
+/** How long the rest of a response may take once all that matters of it has come. */
+export const GRACE_MS = 2_000;
+
 export interface Outgoing {
   method: "GET" | "POST";
   headers: Record<string, string>;
@@ -36,16 +40,15 @@ export async function sendDirect(url: URL, outgoing: Outgoing): Promise<Incoming
       const release = (): void => {
         // Reading to the end keeps the connection for the next request.
         message.socket?.unref();
-        message.resume();
+        const timer = setTimeout(() => message.destroy(), GRACE_MS).unref();
+        message.resume().on("close", () => clearTimeout(timer));
       };
       resolve({ status: message.statusCode ?? 0, headers: message.headers, body: message, release });
     });
     // Node's own `signal` option throws an uncaught error when a response has arrived but is not yet read.
     signal?.addEventListener("abort", () => (response ?? sending).destroy());
     if (background) sending.on("socket", (socket) => socket.unref());
-    sending.on("timeout", () =>
-      (response ?? sending).destroy(new Failure("stalled", `nothing came for ${options.timeout / 1000} s`)),
-    );
+    sending.on("timeout", () => (response ?? sending).destroy(stalled(options.timeout)));
     sending.on("error", (error: NodeJS.ErrnoException) => {
       // A kept-alive connection that the server has closed meanwhile is no failure of this request.
       if (!response && sending.reusedSocket && error.code === "ECONNRESET")
@@ -54,4 +57,8 @@ export async function sendDirect(url: URL, outgoing: Outgoing): Promise<Incoming
     });
     sending.end(body);
   });
+}
+
+export function stalled(timeout: number): Failure {
+  return new Failure("stalled", `nothing came for ${timeout / 1000} s`);
 }

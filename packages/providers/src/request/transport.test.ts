@@ -1,6 +1,19 @@
+import { once } from "node:events";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { listModels } from "../index.ts";
-import { ask, DONE, delta, hang, json, outputText, refuse, says, serve, user } from "../server.fixture.ts";
+import {
+  ask,
+  DONE,
+  delta,
+  hang,
+  json,
+  outputText,
+  refuse,
+  says,
+  serve,
+  stream,
+  user,
+} from "../server.fixture.ts";
 
 const KEY = ["inert", "key", "for", "tests"].join("-");
 const BEARER = { authorization: `Bearer ${KEY}` };
@@ -58,8 +71,8 @@ it("keeps its connection, and opens another without a word when the server reset
   expect(server.requests[1]?.port).toBe(server.requests[0]?.port);
 });
 
-it.each([
-  ["openai", [delta({ content: "Ok" }, "stop"), DONE]],
+describe.each([
+  ["openai", [delta({ content: "Ok" }), DONE]],
   [
     "responses",
     [{ type: "response.completed", response: { status: "completed", output: [outputText("Ok")] } }],
@@ -71,14 +84,30 @@ it.each([
       { type: "message_stop" },
     ],
   ],
-] as const)(
-  "%s has its reply at the last event, though the server leaves the response open",
-  async (api, events) => {
-    const server = await serve(hang(...events));
+] as const)("the end of a stream of %s", (api, events) => {
+  it("is its last event, and a response that is left open is then closed", async () => {
+    let closed: Promise<unknown>;
+    const server = await serve((response) => {
+      closed = once(response, "close");
+      return hang(...events)(response);
+    });
     expect((await ask(server[api]())).message.content).toBe("Ok");
+    await closed;
     expect(server.requests).toHaveLength(1);
-  },
-);
+  });
+
+  it("needs no blank line after it", async () => {
+    const last = events.at(-1);
+    const bare = typeof last === "string" ? last.trim() : `data: ${JSON.stringify(last)}`;
+    const server = await serve(stream(...events.slice(0, -1), bare));
+    expect((await ask(server[api]())).message.content).toBe("Ok");
+  });
+});
+
+it("reports an error whose response is left open", async () => {
+  const server = await serve((response) => response.writeHead(400).write('{"error":{"message":"No"}}'));
+  await expect(ask(server.openai())).rejects.toThrow("400 No");
+});
 
 it("replaces half of a surrogate pair, and nothing else", async () => {
   const server = await serve(says("Ok"));

@@ -1,10 +1,11 @@
 import { text } from "node:stream/consumers";
+import { finished } from "node:stream/promises";
 import { parseJson } from "../json.ts";
 import type { Api, Server } from "../options.ts";
 import { type Address, isLoopback, parseAddress } from "./address.ts";
 import { Failure, failureOf, reportedFailure } from "./failure.ts";
 import { MAX_RESPONSE_BYTES, tooLong } from "./limits.ts";
-import { type Incoming, type Outgoing, type Send, sendDirect } from "./send.ts";
+import { GRACE_MS, type Incoming, LONGEST_TIMER_MS, type Outgoing, type Send, sendDirect } from "./send.ts";
 import { waitInHeaders } from "./wait.ts";
 
 const IDLE_TIMEOUT_MS = 300_000;
@@ -87,7 +88,7 @@ export function clientOptions(transport: Transport): {
     baseURL: `${transport.root}/`,
     apiKey: "unused",
     maxRetries: 0,
-    timeout: 2 ** 31 - 1,
+    timeout: LONGEST_TIMER_MS,
     logLevel: "off",
     // An SDK would report some errors, a proxy's refusal among them, as a time-out with no cause.
     fetch: (url, { body, signal } = {}) =>
@@ -138,7 +139,7 @@ async function fetchWithRedirects(send: Send, url: URL, outgoing: Outgoing, redi
 
 function setDeadline({ body }: Incoming, ms: number): void {
   const giveUp = () => body.destroy(new Failure("stalled", `it had not ended after ${ms / 1000} s`));
-  const timer = setTimeout(giveUp, Math.min(ms, 2 ** 31 - 1)).unref();
+  const timer = setTimeout(giveUp, Math.min(ms, LONGEST_TIMER_MS)).unref();
   body.on("close", () => clearTimeout(timer));
 }
 
@@ -158,11 +159,15 @@ async function* bodyOf({ body, release }: Incoming): AsyncGenerator<Uint8Array> 
   }
 }
 
+/** The status has said what is wrong, so a body that is cut or never ends counts as far as it came. */
 async function errorBody({ body }: Incoming): Promise<string> {
   let start = "";
-  for await (const chunk of body.setEncoding("utf8")) {
+  const timer = setTimeout(() => body.destroy(), GRACE_MS);
+  body.setEncoding("utf8").on("data", (chunk) => {
     start += chunk;
-    if (start.length > ERROR_BODY_LIMIT) break;
-  }
+    if (start.length > ERROR_BODY_LIMIT) body.destroy();
+  });
+  await finished(body).catch(() => {});
+  clearTimeout(timer);
   return start;
 }
