@@ -43,6 +43,11 @@ test.each(FORMS)("masks the value in: %s", (form) => {
     expect(maskCredentials(form.replace("§", () => secret))).toBe(form.replace("§", "[masked]"));
 });
 
+test.each(["\t", "\u00a0"])("takes %j for a space", (space) => {
+  for (const form of FORMS.map((each) => each.replaceAll(" ", space)))
+    expect(maskCredentials(form.replace("§", "Xy7pw0rd4"))).toBe(form.replace("§", "[masked]"));
+});
+
 test.each([
   ["password: §", "swordfish"],
   ["the password is §", "Sunshine!"],

@@ -91,7 +91,8 @@ const HAS_SIGN = new RegExp(
 );
 
 /** Where a text gives the value of something that it calls a password, key or token. The places may overlap. */
-export function namedValuesIn(text: string): [start: number, end: number][] {
+export function namedValuesIn(source: string): [start: number, end: number][] {
+  const text = source.replace(/[^\S \r\n]/g, " ");
   if (!HAS_SIGN.test(text)) return [];
   const places: [number, number][] = [];
   for (const [pattern, test] of PATTERNS)

@@ -39,6 +39,13 @@ test.each([
   expect(filled(body, { arguments: "a b c" })).toBe(body);
 });
 
+test("a command expects arguments, whatever it speaks of", () => {
+  const body = "Estimate the cost of $1, and pay attention to $2.";
+  expect(filled(body, { arguments: "a b" }, { command: true })).toBe(
+    "Estimate the cost of a, and pay attention to b.",
+  );
+});
+
 test("prices stay in a skill that declares arguments too, which may use them in any code", () => {
   const body = `Quote $1 at $2/month.\n${fenced("python", 'open("$2")')}`;
   expect(filled(body, { arguments: "a b" }, { argumentHint: "[x] [y]" })).toBe(

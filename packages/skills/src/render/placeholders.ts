@@ -20,7 +20,7 @@ export function placeholderFiller(
 ): (page: string, start: number) => string {
   const words = wordsOf(typed);
   const assigned = assignmentsIn(typed);
-  const isDeclared = skill.arguments.length > 0 || skill.argumentHint !== undefined;
+  const isDeclared = skill.arguments.length > 0 || skill.argumentHint !== undefined || skill.command === true;
   const numbers = words.length > 0 ? argumentOffsets(body, isDeclared) : new Map<number, number>();
   const first = [...numbers.values()].includes(0) || namesTheFirst(skill, body) ? 0 : 1;
 
