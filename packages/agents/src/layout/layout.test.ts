@@ -84,7 +84,7 @@ test("deny rules hold in settings with a comment and a stray comma, which the do
   const { place } = withPlugin({
     ".claude/settings.json": '{ // mine\n"permissions": {"deny": ["Read(.env)",]}}',
   });
-  expect(claudeDenyRules(place, place.projectRoot)).toMatchObject([{ rule: "Read(.env)" }]);
+  expect(claudeDenyRules(place, place.folders)).toMatchObject([{ rule: "Read(.env)" }]);
   expect(unreadFiles(place)).toContainEqual(
     expect.objectContaining({ message: expect.stringContaining("not valid JSON") }),
   );
@@ -108,7 +108,7 @@ test("settings and lists of any shape are read without an error", () => {
       (value, file) => {
         writeFiles(place.home, { [`.claude/${file}`]: String(JSON.stringify(value)) });
         const found = [otherSkillFolders(place), unreadFiles(place)].flat().map(({ path }) => path);
-        const rules = claudeDenyRules(place, place.projectRoot).map(({ rule }) => rule);
+        const rules = claudeDenyRules(place, place.folders).map(({ rule }) => rule);
         expect([...found, ...rules].filter((each) => typeof each !== "string")).toEqual([]);
       },
     ),

@@ -27,7 +27,7 @@ export interface Plugin {
 export function pluginsIn(place: Place): Plugin[] {
   const list = join(claudeFolder(place), "plugins/installed_plugins.json");
   const installed = Object.entries(fieldsOf(readFields(list).plugins));
-  const settings = installed.length > 0 ? claudeSettings(place, place.projectRoot) : [];
+  const settings = installed.length > 0 ? claudeSettings(place, [place.projectRoot]) : [];
   return installed.flatMap(([key, value]): Plugin | [] => {
     // The first format had one record for each plugin; the second has one for each scope.
     const records = [value].flat().map(fieldsOf);
@@ -39,8 +39,7 @@ export function pluginsIn(place: Place): Plugin[] {
     const [name = key, marketplace = ""] = key.split(/(?!^)@/);
     const saying = settings.filter(({ values }) => fieldsOf(values.enabledPlugins)[key] !== undefined);
     const enables = (file = saying[0]): boolean => Boolean(fieldsOf(file?.values.enabledPlugins)[key]);
-    const isUsersChoice =
-      own || place.trusted || saying.some((file) => file.scope === "user" && enables(file));
+    const isUsersChoice = own || place.trusted || saying.some((file) => !file.folder && enables(file));
     const [root = list] = textsIn(record.installPath).filter(isFolder);
     const state = !enables(saying.at(-1))
       ? "disabled"

@@ -38,7 +38,7 @@ export function unreadFiles(place: Place): Unread[] {
   );
   return [
     ...pluginsIn(place).flatMap(inPlugin),
-    ...claudeSettings(place, place.projectRoot).flatMap(inSettings),
+    ...claudeSettings(place, place.folders).flatMap(inSettings),
     ...inCodexConfig(join(codexFolder(place), "config.toml")),
     ...folders.filter(({ path }) => entriesOf(path).length > 0),
   ];

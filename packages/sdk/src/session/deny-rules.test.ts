@@ -24,8 +24,38 @@ test.each([
   ["Read(//srv/keys)", ["/srv/keys"]],
   ["Read(/h/notes)", ["/h/notes"]],
   ["Read(~/notes)", ["/h/notes"]],
+  ["Read($HOME/notes)", ["/h/notes"]],
 ])("%s closes %j", (rule, read) => {
   expect(deniedPaths(translateRule(rule, place), place.projectRoot, "/h")).toEqual({ read, write: [] });
+});
+
+test.each([
+  ["Read(./.env)", [`${ROOT}/web/.env`, `${ROOT}/web/app/.env`]],
+  ["Read(/lib/**)", [`${ROOT}/web/lib/**`]],
+  ["Read(*.pem)", [`${ROOT}/web/**/*.pem`]],
+  ["Read(../keys)", [`${ROOT}/keys`, `${ROOT}/web/keys`]],
+])("in the settings of web/, seen from web/app, %s closes %j", (rule, read) => {
+  const source = { file: `${place.cwd}/.claude/settings.json`, folder: place.cwd };
+  const rules = translateRule(rule, { ...place, cwd: `${place.cwd}/app` }, source);
+  expect(deniedPaths(rules, place.projectRoot, "/h").read).toEqual(read);
+});
+
+test("the settings of each folder up to the root count, and only a person can change them", async () => {
+  const user = createUser({
+    project: {
+      "web/.claude/settings.json": claude("Read(./.env)"),
+      "web/app/.claude/settings.local.json": claude("Read(/key)"),
+      ...Object.fromEntries([".env", "web/.env", "web/app/key"].map((path) => [path, "text"])),
+    },
+  });
+  const reads = ["../.env", "key", "../../.env"].map((path) => ["read_file", { path }]);
+  const rewrite = ["write_file", { path: "../.claude/settings.json", content: "{}" }];
+  const script = [...[rewrite, ...reads].map((call) => calling(call)), "ok"];
+  const { runtime } = await setUp({ user, cwd: join(user.project, "web/app"), script });
+  const { results } = await say(await runtime.sessions.create({ allow: ["write_file"] }), "go");
+  expect(results).toEqual(
+    ["only a person", "is denied", "is denied", "text"].map((text) => expect.stringContaining(text)),
+  );
 });
 
 test.each([

@@ -1,6 +1,6 @@
-import { dirname, join, posix, relative, sep } from "node:path";
+import { dirname, posix, relative, sep } from "node:path";
 import { claudeDenyRules } from "@metier/agents/layout";
-import type { Environment, Folders, Warn } from "@metier/library";
+import { type Environment, type Folders, foldersUp, type Warn } from "@metier/library";
 
 const RULE = /^(?<name>[^(]+?)\s*(?:\((?<pattern>.*)\))?$/s;
 const READERS = ["read_file", "grep", "glob"];
@@ -19,30 +19,33 @@ const CLAUDE_TOOLS = new Map([
 
 type Place = Folders & { env: Environment; warn?: Warn };
 
+/** The settings file of Claude Code's that has a rule, and the project's folder that has the file, if one does. */
+type Source = { file?: string; folder?: string };
+
 /** The user's and the project's deny rules, with those of Claude Code's settings, in Metier's own terms. */
 export function denyRulesOf(place: Place, own: readonly string[] = []): string[] {
-  const { home, env, projectRoot } = place;
+  const { home, env, cwd, projectRoot } = place;
   const onBroken = (file: string) =>
     place.warn?.(
       `${file} is not plain JSON in UTF-8, so a deny rule in it may be missed. Look for a comment, or a comma too many.`,
       "unread-deny-rules",
     );
-  const claude = home ? claudeDenyRules({ home: home.user, env }, projectRoot, onBroken) : [];
+  const claude = home ? claudeDenyRules({ home: home.user, env }, foldersUp(cwd, projectRoot), onBroken) : [];
   const rules = [
     ...own.flatMap((rule) => translateRule(rule, place)),
-    ...claude.flatMap(({ rule, file }) => translateRule(rule, place, file)),
+    ...claude.flatMap(({ rule, ...source }) => translateRule(rule, place, source)),
   ];
   return [...new Set(rules)];
 }
 
-/** A rule in Metier's terms, whichever agent's it is written in. `file` is the settings file of Claude Code's that has it. */
-export function translateRule(rule: string, place: Place, file?: string): string[] {
+/** A rule in Metier's terms, whichever agent's it is written in. */
+export function translateRule(rule: string, place: Place, source: Source = {}): string[] {
   const { name = "", pattern = "" } = RULE.exec(rule.trim())?.groups ?? {};
   const tools = CLAUDE_TOOLS.get(name.toLowerCase());
   if (!pattern.trim()) return /^mcp__(?!.*__|.*\*$)/.test(name) ? [`${name}__*`] : (tools ?? [name]);
   const [tool = name.toLowerCase()] = tools ?? [];
   const rulesFor = (patterns: string[]) => patterns.map((each) => `${tool}(${each})`);
-  if (tools === READERS || tools === WRITERS) return rulesFor(claudePaths(plainPath(pattern), place, file));
+  if (tools === READERS || tools === WRITERS) return rulesFor(claudePaths(plainPath(pattern), place, source));
   if ([...READERS, ...WRITERS].includes(tool)) return rulesFor(ownPaths(plainPath(pattern)));
   return rulesFor([pattern.replace(/^domain:/, "")]);
 }
@@ -60,18 +63,18 @@ function plainPath(typed: string): string {
     .replace(/\\(?=[\w.])/g, "/");
 }
 
-// To Claude Code `/x` starts at the project, or beside the user's settings, and `./x` at the working folder.
-function claudePaths(path: string, { cwd, projectRoot, home }: Place, file: string | undefined): string[] {
+// To Claude Code `/x` starts at the folder that has the settings, or beside the user's settings, and `./x` at the working folder.
+function claudePaths(path: string, { cwd, projectRoot, home }: Place, { file, folder }: Source): string[] {
   // A path that starts with the home folder was meant as an absolute one, though Claude Code does not take it so.
-  if (/^(?:\/\/|~)/.test(path) || (home && path.startsWith(`${home.user}/`))) return [path];
-  if (path.startsWith("/")) {
-    const folder = file && dirname(file);
-    return folder && folder !== join(projectRoot, ".claude")
-      ? [`.${path}`, asGlob(folder) + path]
-      : [`.${path}`];
-  }
-  const below = asGlob(relative(projectRoot, cwd));
-  return below && isAnchored(path) ? [path, `./${below}/${path.replace(/^\.\//, "")}`] : [path];
+  if (/^(?:\/\/|~|\$\{?HOME\b|[a-zA-Z]:\/)/.test(path) || (home && path.startsWith(`${home.user}/`)))
+    return [path];
+  const from = (start: string, rest: string): string =>
+    `./${posix.join(asGlob(relative(projectRoot, start)), ".", rest)}`;
+  const base = folder ?? projectRoot;
+  if (path.startsWith("/"))
+    return [from(base, path), ...(file && !folder ? [asGlob(dirname(file)) + path] : [])];
+  if (isAnchored(path)) return [...new Set([from(base, path), from(cwd, path)])];
+  return [base === projectRoot ? path : from(base, `**/${path}`)];
 }
 
 /** The paths that rules close to reading and to writing, as absolute globs. */
