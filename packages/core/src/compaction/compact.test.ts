@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import * as z from "zod";
-import { defineTool, estimateTokens, ModelError, messageText } from "../index.ts";
+import { Conversation, compact, defineTool, estimateTokens, ModelError, messageText } from "../index.ts";
 import { turn } from "../loop/agent.fixture.ts";
 import { scriptedModel } from "../testing.ts";
 
@@ -86,6 +86,37 @@ test.each([
   expect(read.slice(1)).toEqual([...steps.map(([, { id }]) => `<${id}>`), ...Array(4).fill("lin")]);
   expect(events.some(({ type }) => type === "compaction")).toBe(true);
   expect(events.some(({ type }) => type === "warning")).toBe(system !== "");
+});
+
+/** The context after `times` compactions of a long exchange, and then of user messages with these attachments. */
+async function compacted(times, ...messages) {
+  const conversation = new Conversation();
+  await conversation.append({ role: "user", content: "Start.", attachments: [{ text: "<old>" }] });
+  await conversation.append({ role: "assistant", content: "word ".repeat(2_000), toolCalls: [] });
+  for (const texts of messages)
+    await conversation.append({ role: "user", content: TASK, attachments: texts.map((text) => ({ text })) });
+  const model = worker([], { contextWindow: 4_000 });
+  for (let time = 0; time < times; time++) {
+    await compact({ model, conversation, signal: new AbortController().signal }, { system: "", tools: [] });
+    await conversation.append({ role: "assistant", content: "Seen.", toolCalls: [] });
+  }
+  return textOf(conversation);
+}
+
+test.each([1, 3])(
+  "after %i compactions the task has what fits of its attachments, and a notice for the rest",
+  async (times) => {
+    const [small, large] = ["<small>".padEnd(1_000, " a"), "<large>".padEnd(12_000, " b")];
+    const text = await compacted(times, ["<note>", large, small]);
+    for (const once of ["<note>", small, "the notes", "no longer fits", "It began:\n<large>"])
+      expect(text.split(once), once).toHaveLength(2);
+    for (const gone of ["<old>", large]) expect(text).not.toContain(gone);
+  },
+);
+
+test("keeps the attachments of every message that the model has yet to read", async () => {
+  const text = await compacted(1, ["<mode>", "<first>"], ["<mode>", "<second>"]);
+  expect(text.match(/<\w+>/g)).toEqual(["<first>", "<mode>", "<second>"]);
 });
 
 test("compacts on a server's overflow error when the window is unknown", async () => {

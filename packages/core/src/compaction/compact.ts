@@ -59,7 +59,7 @@ export async function compact(
   const { task, attachments, dropped, tail } = chooseKept(messages, free * 0.65);
   const older = messages.slice(0, messages.length - tail.length);
   const summary = await summarize(model, older, { window, limit: Math.max(free * 0.15, 200) }, signal);
-  attachments.push({ text: summaryNote(summary) }, ...dropped, ...(task.attachments ?? []));
+  attachments.push({ text: summaryNote(summary) }, ...(task.attachments ?? []), ...dropped);
   await conversation.replace([{ ...task, attachments }, ...tail]);
   return { before, after: contextTokens(conversation, prompt) };
 }

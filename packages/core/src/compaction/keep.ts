@@ -10,6 +10,7 @@ import {
   type UserMessage,
 } from "../model/message.ts";
 import { estimateTokens, textTokens } from "../model/tokens.ts";
+import { attachedTo, shortFormOf } from "./attached.ts";
 import { earlierRequestNote } from "./summary.prompt.ts";
 
 const REQUEST_KEY = "request:";
@@ -18,7 +19,7 @@ const SHORTEST_RESULT = 100;
 const NO_ROOM = "the context has no room for it";
 
 interface Kept {
-  /** The user's latest message, which always stays, with its images if they fit. */
+  /** The user's latest message, which always stays, with its images and attachments if they fit. */
   task: UserMessage;
   attachments: Attachment[];
   /** What the model is told of retained texts that did not fit, now or at an earlier compaction. */
@@ -41,25 +42,41 @@ export function chooseKept(messages: readonly Message[], room: number): Kept {
 
   const steps = messages.slice(taskIndex + 1);
   const unread = unreadResults(steps, room - tokensOf([task]));
+  // A host may open a turn with a call, so one step does not show that the model has read what the user sent.
+  const isNew = steps.length === unread.length;
+  const start = isNew
+    ? messages.findLastIndex(({ role }, i) => i < taskIndex && role !== "user") + 1
+    : taskIndex;
+  const sent = messages.slice(start, taskIndex + 1);
+  const attached = attachedTo(sent);
+  const long = attached.filter((each) => shortFormOf(each) !== each);
+
   const inUnread = retainedIn(unread);
-  let left = room - tokensOf([task, ...unread]);
+  let left =
+    room - tokensOf([task, { role: "user", content: "", attachments: attached.map(shortFormOf) }, ...unread]);
   const fitting = new Set<Attachment>();
-  const take = (candidates: Required<Attachment>[], reserve = 0) => {
+  const take = (candidates: Attachment[], reserve = 0) => {
     for (const candidate of candidates) {
-      if (inUnread.has(candidate.retained.key) || textTokens(candidate.text) > left - reserve) continue;
+      const isKept = fitting.has(candidate) || (candidate.retained && inUnread.has(candidate.retained.key));
+      if (isKept || textTokens(candidate.text) > left - reserve) continue;
       left -= textTokens(candidate.text);
       fitting.add(candidate);
     }
   };
+  if (isNew) {
+    const inTask = retainedIn(sent.slice(-1));
+    take([...long, ...others.filter(({ retained }) => inTask.has(retained.key))].reverse());
+  }
   take([...requests.slice(0, 1), ...others.toReversed()]);
-  take(requests.slice(1).reverse(), left / 2);
+  take([...long, ...requests.slice(1).reverse()], left / 2);
 
   const tail = [...latestSteps(steps.slice(0, steps.length - unread.length), left / 2), ...unread];
   const inTail = retainedIn(tail);
   const before = texts.filter(({ retained }) => !inTail.has(retained.key));
   const dropped = before.filter((text) => !fitting.has(text) && text.retained.ifDropped);
+  const notes = attached.map((each) => (fitting.has(each) ? each : shortFormOf(each)));
   return {
-    task,
+    task: { ...task, attachments: [...notes, ...(task.attachments ?? [])] },
     attachments: before.filter((text) => fitting.has(text)),
     dropped: [...stillDropped, ...dropped.map((text) => droppedNotice(text.retained))],
     tail,

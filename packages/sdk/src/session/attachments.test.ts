@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageText } from "@metier/core";
-import { createUser, png, scratchFolder } from "@metier/testkit";
+import { createUser, png, scratchFolder, skillText } from "@metier/testkit";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { mentionedFiles } from "../index.ts";
@@ -62,4 +62,23 @@ test("attached files share a part of a small window", async () => {
   await say(session, "look", { files: [..."abcd"] });
   const text = messageText(model.requests[0].messages[0]);
   expect([text.length < 12_000, text.match(/Go on with offset/g).length]).toEqual([true, 4]);
+});
+
+test("a compaction before the model has read a message keeps its file, and doubles no note or skill", async () => {
+  const { session, model } = await setUp({
+    project: {
+      "spec.md": "SPEC line\n".repeat(800),
+      ".agents/skills/typos/SKILL.md": skillText("typos", "Mends typos.", "TYPOS-BODY"),
+    },
+    contextWindow: 16_000,
+    script: ({ tools }, step) => (tools.length === 0 ? "A summary." : step ? "ok" : "word ".repeat(8_000)),
+  });
+  await say(session, "first");
+  session.planning = true;
+  const { events } = await say(session, "/typos mend it", { files: ["spec.md"] });
+  const text = model.requests.at(-1).messages.map(messageText).join("\n");
+  const counts = ["A summary.", "SPEC line", "TYPOS-BODY", "Plan mode is on", "Working folder"].map(
+    (part) => text.split(part).length - 1,
+  );
+  expect([events.some(({ type }) => type === "compaction"), counts]).toEqual([true, [1, 800, 1, 1, 1]]);
 });

@@ -21,17 +21,19 @@ export function environmentUpdate(
   return latest?.text === text ? [] : [{ text }];
 }
 
-/** Puts this note and `others` back after a compaction. Retaining them would not do: those go when room is short. */
+/** Puts this note and `others` back where a compaction has not kept them. Retaining would not do: that needs room. */
 export async function restoreNotes(
   place: Place,
   conversation: Conversation,
   others: Attachment[],
 ): Promise<void> {
   const [first, ...rest] = conversation.messages;
-  const update = [...environmentUpdate(place, conversation.messages), ...others];
-  if (first?.role !== "user" || update.length === 0) return;
-  const attachments = [...update, ...(first.attachments ?? [])];
-  await conversation.replace([{ ...first, attachments }, ...rest]);
+  if (first?.role !== "user") return;
+  const { attachments: kept = [] } = first;
+  const missing = others.filter(({ text }) => !kept.some((each) => each.text === text));
+  const update = [...environmentUpdate(place, conversation.messages), ...missing];
+  if (update.length > 0)
+    await conversation.replace([{ ...first, attachments: [...kept, ...update] }, ...rest]);
 }
 
 // `Intl` would add to the time before the first request.
