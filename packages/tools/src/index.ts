@@ -8,5 +8,5 @@ export { jobTool } from "./shell/job-tool.ts";
 export { type ProgramRunner, programRunner } from "./shell/program-runner.ts";
 export type { CommandResult, Shell, WorkspaceShell } from "./shell-types.ts";
 export { webFetchTool } from "./web/web-fetch.ts";
-export { isDeniedPath } from "./workspace/denials.ts";
+export { pathPermissions } from "./workspace/denials.ts";
 export type { Workspace } from "./workspace/workspace.ts";

@@ -116,6 +116,16 @@ test.each(["keys/", "/keys", "./keys/**", "cle\u0301"])(
   },
 );
 
+test("a denied file of instructions is left out, and the user is told", async () => {
+  const { session, model, warnings } = await setUp({
+    project: { "AGENTS.md": "Be brief.", "CLAUDE.local.md": "PIN=1234" },
+    settings: { approval: { deny: ["read_file(CLAUDE.local.md)", "edit_file(AGENTS.md)"] } },
+  });
+  await say(session, "hello");
+  expect(model.requests[0].system.match(/Be brief|1234/g)).toEqual(["Be brief"]);
+  expect(warnings).toEqual(["CLAUDE.local.md: Not read as instructions, since a deny rule covers it."]);
+});
+
 test.each([".env", "secrets/**", "'*.pem'"])(
   "the bare path %s is no rule, and the error says what is",
   async (path) => {

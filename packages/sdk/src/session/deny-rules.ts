@@ -1,6 +1,7 @@
 import { dirname, posix, relative, sep } from "node:path";
 import { claudeDenyRules } from "@metier/agents/layout";
 import { type Environment, type Folders, foldersUp, type Warn } from "@metier/library";
+import { pathPermissions } from "@metier/tools";
 
 const RULE = /^(?<name>[^(]+?)\s*(?:\((?<pattern>.*)\))?$/s;
 const READERS = ["read_file", "grep", "glob"];
@@ -75,6 +76,23 @@ function claudePaths(path: string, { cwd, projectRoot, home }: Place, { file, fo
     return [from(base, path), ...(file && !folder ? [asGlob(dirname(file)) + path] : [])];
   if (isAnchored(path)) return [...new Set([from(base, path), from(cwd, path)])];
   return [base === projectRoot ? path : from(base, `**/${path}`)];
+}
+
+/** What the rules for a tool have in brackets: `*` for one that denies every call. */
+export function deniedPatterns(rules: readonly string[], tool: string): string[] {
+  return rules.flatMap((rule) => {
+    const { name = "", pattern = "*" } = RULE.exec(rule.toLowerCase())?.groups ?? {};
+    return (name.endsWith("*") ? tool.startsWith(name.slice(0, -1)) : name === tool) ? pattern : [];
+  });
+}
+
+/** Which paths the rules leave open to reading and to writing. */
+export function permissionsOf(
+  rules: readonly string[],
+  { projectRoot: root, home, env }: Place,
+  options?: { quick?: boolean },
+): ReturnType<typeof pathPermissions> {
+  return pathPermissions({ root, denied: () => deniedPaths(rules, root, home?.user ?? env.HOME) }, options);
 }
 
 /** The paths that rules close to reading and to writing, as absolute globs. */

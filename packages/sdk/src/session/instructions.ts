@@ -7,10 +7,9 @@ import {
   importsIn,
   userInstructions,
 } from "@metier/agents/layout";
-import { type Environment, type Folders, foldersUp } from "@metier/library";
+import { type Environment, type Folders, foldersUp, type Warn } from "@metier/library";
 import { type Diagnostic, isWithin, realPathOf } from "@metier/skills";
-import { isDeniedPath } from "@metier/tools";
-import { deniedPaths, denyRulesOf } from "./deny-rules.ts";
+import { denyRulesOf, permissionsOf } from "./deny-rules.ts";
 import { readInstructionFile, readRule } from "./instruction-files.ts";
 import { instructionsSection, SYSTEM_PROMPT } from "./system.prompt.ts";
 import type { Touched } from "./touched.ts";
@@ -46,11 +45,13 @@ interface Candidate extends InstructionFile {
 
 /** The host's prompt, or Metier's with the instructions, and then the catalog. */
 export function systemPromptOf(
-  context: InstructionsContext,
+  context: InstructionsContext & { warn: Warn },
   catalog: string | undefined,
   touched?: Touched,
 ): string {
-  const { files } = readInstructions(context, touched);
+  const { files, diagnostics } = readInstructions(context, touched);
+  for (const { path, message } of diagnostics)
+    if (message === DENIED) context.warn(`${nameOf(path, context)}: ${message}`, "denied-instructions");
   const sections = files.map(({ name, text }) => instructionsSection(name, text));
   return [context.host.systemPrompt ?? SYSTEM_PROMPT, ...sections, catalog].filter(Boolean).join("\n\n");
 }
@@ -61,6 +62,8 @@ export function readInstructions(context: InstructionsContext, touched?: Touched
   const { files, diagnostics }: Instructions = { files: [], diagnostics: [] };
   const seen = new Set<string>();
   let total = 0;
+  const rules = denyRulesOf(context, settings.approval.deny);
+  const [quick, thorough] = [permissionsOf(rules, context, { quick: true }), permissionsOf(rules, context)];
 
   function add(file: Candidate, depth: number): void {
     const { path, isUsers, isMain, isRule, base } = file;
@@ -68,7 +71,7 @@ export function readInstructions(context: InstructionsContext, touched?: Touched
     seen.add(realPathOf(path));
     // An import or a link could bring in any file, such as `.env`.
     const isIndirect = depth > 0 || (!isUsers && realPathOf(path) !== path);
-    if (isIndirect && isDenied(path, context))
+    if (!(isIndirect ? thorough : quick).canRead(path))
       return void diagnostics.push({ code: "not-taken", severity: "info", path, message: DENIED });
     const read = readInstructionFile(path, trusted || isUsers ? undefined : projectRoot);
     if (typeof read !== "string") return void diagnostics.push({ ...read, severity: "error", path });
@@ -129,12 +132,6 @@ function nameOf(path: string, { projectRoot, home }: Folders): string {
   if (home && isWithin(path, home.metier)) return `$METIER_HOME/${relative(home.metier, path)}`;
   if (isWithin(path, projectRoot)) return relative(projectRoot, path);
   return home && isWithin(path, home.user) ? `~/${relative(home.user, path)}` : path;
-}
-
-function isDenied(path: string, context: InstructionsContext): boolean {
-  const { projectRoot, home, settings } = context;
-  const denied = () => deniedPaths(denyRulesOf(context, settings.approval.deny), projectRoot, home?.user);
-  return isDeniedPath(path, { root: projectRoot, denied });
 }
 
 function isFile(path: string): boolean {

@@ -37,7 +37,8 @@ export class Denials {
   readonly #patterns: Pattern[];
   #linkTargets: Rules | undefined;
 
-  constructor(workspace: Pick<Workspace, "root" | "denied">) {
+  constructor(workspace: Pick<Workspace, "root" | "denied">, { quick = false } = {}) {
+    if (quick) this.#linkTargets = new Map();
     const { read = [], write = [] } = workspace.denied?.() ?? {};
     this.#root = realPath(workspace.root);
     this.#patterns = [
@@ -118,9 +119,21 @@ export class Denials {
   }
 }
 
-/** Whether a rule closes an absolute path to reading, judged as the file tools judge it. */
-export function isDeniedPath(path: string, workspace: Pick<Workspace, "root" | "denied">): boolean {
-  return new Denials(workspace).of(realPath(path), path, ...resolveLinks(path).links) === "none";
+/**
+ * What the deny rules leave open of absolute paths, judged as the file tools judge it.
+ * `quick` saves the search of the workspace for a denied link that leads to the path.
+ */
+export function pathPermissions(
+  workspace: Pick<Workspace, "root" | "denied">,
+  options: { quick?: boolean } = {},
+): { canRead(path: string): boolean; canWrite(path: string): boolean } {
+  const denials = new Denials(workspace, options);
+  const denialOf = (path: string): Denial | undefined => {
+    if (denials.isEmpty) return undefined;
+    const real = realPath(path);
+    return real === path ? denials.of(real) : denials.of(real, path, ...resolveLinks(path).links);
+  };
+  return { canRead: (path) => denialOf(path) !== "none", canWrite: (path) => !denialOf(path) };
 }
 
 function compile(glob: string, access: Denial): Pattern {
