@@ -28,6 +28,8 @@ export interface LibraryView {
   missingTool(skill: Skill): string | undefined;
   /** The skills that the model may choose, members too. */
   offered: Skill[];
+  /** The same view, but these skills and their members are not offered. */
+  withhold(isWithheld: (skill: Skill) => boolean): LibraryView;
   catalog(contextWindow?: number): Catalog;
   /** Searches the offered skills, or those of `among`. */
   search(
@@ -49,6 +51,8 @@ export interface ViewOptions {
   used?: readonly string[];
   /** The names of the agent's tools, one of which a bundled skill may require. */
   tools?: readonly string[];
+  /** Keeps a skill from being offered, though a user may still load it. */
+  isWithheld?(skill: Skill): boolean;
   /** By default in memory, over skills that are taken not to change. */
   search?: typeof searchSkills;
 }
@@ -61,6 +65,7 @@ export function viewOf(registry: SkillRegistry, options: ViewOptions = {}): Libr
     trusted = false,
     trials,
     tools = [],
+    isWithheld = () => false,
     search = fixedSearch(registry),
   } = options;
   const disabled = isDisabled(settings.disabled ?? [], registry);
@@ -69,7 +74,7 @@ export function viewOf(registry: SkillRegistry, options: ViewOptions = {}): Libr
   const isOffered = (skill: Skill): boolean => {
     const parent = skill.parent === undefined ? undefined : registry.get(skill.parent);
     if (parent && !isOffered(parent)) return false;
-    return skill.modelInvocable && isEnabled(skill) && !missingTool(skill, tools);
+    return skill.modelInvocable && isEnabled(skill) && !missingTool(skill, tools) && !isWithheld(skill);
   };
   const offered = registry.all().filter(isOffered);
   const catalogs = new Map<number | undefined, Catalog>();
@@ -83,6 +88,8 @@ export function viewOf(registry: SkillRegistry, options: ViewOptions = {}): Libr
     isTrial,
     missingTool: (skill) => missingTool(skill, tools),
     offered,
+    withhold: (more) =>
+      viewOf(registry, { ...options, search, isWithheld: (skill) => isWithheld(skill) || more(skill) }),
     catalog(contextWindow) {
       const catalog =
         catalogs.get(contextWindow) ??

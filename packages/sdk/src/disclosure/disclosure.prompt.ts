@@ -26,6 +26,8 @@ export const alreadyLoaded = (id: string): string =>
 export const loadAgain = (id: string, page: number): string =>
   `The skill ${id}${page > 1 ? ` (page ${page})` : ""} no longer fits here. Load it again if you need it.`;
 
+export const deniedNote = (id: string): string => `The skill ${id} is denied: a deny rule covers it.`;
+
 export const taskFor = (id: string): string => `Use the ${id} skill.`;
 
 export const RETRY_WITH_NAME = "Call `skill` again with an exact name, or go on without one.";

@@ -10,7 +10,7 @@ import {
 } from "@metier/core";
 import type { LibraryView, Warn } from "@metier/library";
 import { listResources, pluginRootOf, readSkillFile, renderSkill, type Skill } from "@metier/skills";
-import { loadAgain } from "./disclosure.prompt.ts";
+import { deniedNote, loadAgain } from "./disclosure.prompt.ts";
 import type { CountLoad } from "./usage.ts";
 
 /** A skill has entered the model's context, by the model's choice or the user's. */
@@ -37,10 +37,14 @@ export interface DisclosureContext {
   verdictOf?(skill: Skill): Promise<object | undefined>;
 }
 
+/** A deny rule names the skill, which leaves it to the user, or closes its file, so that nobody can load it. */
+export type SkillDenial = "named" | "closed";
+
 /** Whom a skill is shown to: one session, with the library as it is for this request. */
 export interface Reader {
   context: DisclosureContext;
   library: LibraryView;
+  denied?: ReadonlyMap<Skill, SkillDenial>;
   contextWindow?: number;
   /** Whether the session has this tool, or will offer it once it is needed. */
   hasTool?(name: string): boolean;
@@ -66,7 +70,8 @@ export function readPage(
   skill: Skill,
   options: { page?: number; arguments?: string } = {},
 ): SkillPage {
-  const { context, library, contextWindow = Infinity } = reader;
+  const { context, library, denied, contextWindow = Infinity } = reader;
+  if (denied?.get(skill) === "closed") throw new MetierError("denied-skill", deniedNote(skill.id));
   const hasTool = isForked(reader, skill) ? reader.subagentHasTool : reader.hasTool;
   const { metadata, body, diagnostics } = readSkillFile(skill.path);
   if (!metadata) throw new MetierError("broken-skill", `${skill.path}: ${diagnostics[0]?.message}`);
@@ -74,7 +79,9 @@ export function readPage(
   const content = {
     body,
     resources: listResources(skill, children),
-    members: children.filter((member) => library.isEnabled(member) && member.modelInvocable),
+    members: children.filter(
+      (member) => library.isEnabled(member) && member.modelInvocable && !denied?.has(member),
+    ),
     trial: library.isTrial(skill),
     pluginRoot: pluginRootOf(skill, body),
   };

@@ -10,7 +10,7 @@ import {
 import { unknownSkill } from "@metier/library";
 import type { Skill } from "@metier/skills";
 import * as z from "zod";
-import { alreadyLoaded, RETRY_WITH_NAME, SKILL_TOOL, verdictNote } from "./disclosure.prompt.ts";
+import { alreadyLoaded, deniedNote, RETRY_WITH_NAME, SKILL_TOOL, verdictNote } from "./disclosure.prompt.ts";
 import { forkPlan, isForked, isInContext, keyOf, noteLoad, type Reader, readPage } from "./load.ts";
 
 /** A smaller window has no room for a verdict's runs, and a model that small fills in every field that it is offered. */
@@ -37,6 +37,9 @@ export function skillTool(reader: Reader, catalog?: string): Tool {
       const { messages } = call;
       const skill = reader.library.registry.resolve(name.trim().replace(/^\//, ""));
       if (!skill) return toolError(`${unknownSkill(name, reader.library.offered)} ${RETRY_WITH_NAME}`);
+      // One that the user has loaded all the same may have further pages.
+      if (reader.denied?.has(skill) && !retainedIn(messages).has(keyOf(skill.id)))
+        return toolError(deniedNote(skill.id));
       if (verdict) return verdictPlan(reader, skill);
       const refused = refusal(reader, skill, messages);
       if (refused) return refused;

@@ -10,7 +10,15 @@ import type { SessionContext } from "./context.ts";
 import { translateRule } from "./deny-rules.ts";
 
 const GRANTS_WITH_PATTERN = ["bash", "web_fetch"];
-const RULES_WITH_PATTERN = [...GRANTS_WITH_PATTERN, "read_file", "grep", "glob", "write_file", "edit_file"];
+const RULES_WITH_PATTERN = [
+  ...GRANTS_WITH_PATTERN,
+  "read_file",
+  "grep",
+  "glob",
+  "write_file",
+  "edit_file",
+  "skill",
+];
 
 /** Who approves a session's calls, and what is approved in advance. */
 export interface ApprovalOptions {

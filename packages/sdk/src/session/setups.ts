@@ -3,6 +3,7 @@ import type { LibraryView } from "@metier/library";
 import type { Reader } from "../disclosure/load.ts";
 import { offerSkills } from "../disclosure/offer.ts";
 import type { SessionContext } from "./context.ts";
+import { deniedSkills } from "./denied-skills.ts";
 import { systemPromptOf } from "./instructions.ts";
 import { NeededTools, SMALL_WINDOW } from "./needed-tools.ts";
 import { createToolbox, type Toolbox } from "./toolbox.ts";
@@ -30,6 +31,7 @@ export class Setups {
   readonly #owner: Owner;
   readonly #needed = new NeededTools();
   readonly #touched: Touched;
+  #denied: Reader["denied"];
   library: LibraryView | undefined;
 
   constructor(context: SessionContext, owner: Owner) {
@@ -42,7 +44,10 @@ export class Setups {
   /** Reads the library again, with the skills of each folder that the calls in `transcript` have touched. */
   async refresh(transcript: readonly Message[] = []): Promise<void> {
     if (this.#context.settings.otherAgents !== false) this.#touched.note(transcript);
-    this.library = await this.#context.library.read([...this.#touched.folders]);
+    const library = await this.#context.library.read([...this.#touched.folders]);
+    const denied = deniedSkills(library.registry, this.#context.denyRules?.() ?? [], this.#context);
+    this.#denied = denied;
+    this.library = denied.size > 0 ? library.withhold((skill) => denied.has(skill)) : library;
   }
 
   reader(): Reader & { context: SessionContext } {
@@ -53,6 +58,7 @@ export class Setups {
     return {
       context: this.#context,
       library: this.library,
+      denied: this.#denied,
       contextWindow: model().contextWindow,
       hasTool,
       subagentHasTool: (name) => hasTool(name) && !own.some((tool) => tool.name === name),
