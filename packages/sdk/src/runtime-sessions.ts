@@ -1,7 +1,7 @@
 import type { Context } from "./context.ts";
 import { learnInBackground } from "./memory/auto.ts";
 import type { SessionContext } from "./session/context.ts";
-import { denyRulesOf } from "./session/deny-rules.ts";
+import { denyRulesOf, permissionsOf } from "./session/deny-rules.ts";
 import { createSessions, type Sessions } from "./session/sessions.ts";
 import { editSkillTool } from "./skill-tools/edit-tool.ts";
 import { installSkillTool } from "./skill-tools/install-tool.ts";
@@ -14,6 +14,8 @@ export function runtimeSessions(context: Context): Sessions {
 
 function sessionContext(context: Context): SessionContext {
   const { config, env, host, library, lifetime, servers, storage, model, warn, countLoad } = context;
+  const denyRules = () => denyRulesOf(context, context.settings.approval.deny);
+  const mayChange = (paths: readonly string[]) => paths.every(permissionsOf(denyRules(), context).canWrite);
   return {
     ...library.folders,
     env,
@@ -32,7 +34,7 @@ function sessionContext(context: Context): SessionContext {
     },
     verdictOf: async (skill) =>
       (await import("@metier/verify")).verdictForAgent({ library, verdicts: storage.verdicts }, skill),
-    skillTools: [writeSkillTool(library), editSkillTool(library), installSkillTool(library)],
+    skillTools: [writeSkillTool, editSkillTool, installSkillTool].map((tool) => tool(library, mayChange)),
     grants: context.home && {
       read: () => config.state.record.grants,
       add: (given) => config.remember(({ grants }) => ({ grants: [...new Set([...grants, ...given])] })),
@@ -46,7 +48,7 @@ function sessionContext(context: Context): SessionContext {
         // A file that is being edited may be broken for a moment. The next request reports it if it still is.
       }
     },
-    denyRules: () => denyRulesOf(context, context.settings.approval.deny),
+    denyRules,
     packageCache: storage.packageCache,
     async onEnd(id) {
       if (context.settings.learning === "auto") await learnInBackground(context, id);

@@ -1,6 +1,7 @@
 import { describeError, type ToolPlan, type ToolResult, toolError } from "@metier/core";
-import { type FetchedSource, findingLine, type Library, type SkippedSkill } from "@metier/library";
+import { type FetchedSource, findingLine, type SkippedSkill } from "@metier/library";
 import { maskSecrets } from "@metier/skills";
+import { type CallContext, deniedChange } from "./denied-change.ts";
 import { blockedNote, currentNote, installedNote, skippedNote } from "./install.prompt.ts";
 
 type Call = { source: string; skills?: string[]; scope?: "project" | "user" };
@@ -8,7 +9,8 @@ type Call = { source: string; skills?: string[]; scope?: "project" | "user" };
 const ASKS_A_PERSON = { riskLevel: "DESTRUCTIVE", ruleVerdict: "HIGH_RISK" } as const;
 
 /** The first of a call's two plans: only to fetch. Running it gives the second, with what was found. */
-export async function planFetch(library: Library, call: Call, signal: AbortSignal): Promise<ToolPlan> {
+export async function planFetch(context: CallContext, call: Call, signal: AbortSignal): Promise<ToolPlan> {
+  const { library } = context;
   const { kind, location, hasCredentials, ref, subpath } = await library.describeSource(call.source);
   const lines = [
     ref && `Ref: ${ref}`,
@@ -24,16 +26,20 @@ export async function planFetch(library: Library, call: Call, signal: AbortSigna
       summary: `${kind === "local" ? "Read" : "Fetch"} ${location} to install from it`,
       blocks: [{ kind: "text", text: lines.filter(Boolean).join("\n") }],
     },
-    run: async () => planLanding(await library.installer.fetch(call.source, { signal }), call, signal),
+    run: async () =>
+      planLanding(context, await library.installer.fetch(call.source, { signal }), call, signal),
   };
 }
 
 async function planLanding(
+  context: CallContext,
   fetched: FetchedSource,
   call: Call,
   signal: AbortSignal,
 ): Promise<ToolPlan | ToolResult> {
   const plan = await fetched.plan({ skills: call.skills, scope: call.scope, signal });
+  const denied = deniedChange(plan.skills, context.mayChange);
+  if (denied) return denied;
   const remarks = [...plan.current.map(currentNote), ...plan.skipped.map(reasonOf)];
   if (plan.blocked || plan.unchanged) {
     const content = remarks.join("\n");
@@ -49,7 +55,7 @@ async function planLanding(
         return { content: [...landed.map(installedNote), ...remarks].join("\n") };
       } catch (error) {
         if (describeError(error).code !== "stale-plan") throw error;
-        return planLanding(fetched, call, signal);
+        return planLanding(context, fetched, call, signal);
       }
     },
   };

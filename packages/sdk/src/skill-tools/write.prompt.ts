@@ -13,6 +13,9 @@ export const PATH_FIELD = "Default SKILL.md";
 export const pluginsSkillNote = (id: string, plugin: string): string =>
   `${id} belongs to the plugin ${plugin}, whose next update would undo an edit. Save your own with write_skill.`;
 
+export const deniedChangeNote = (id: string): string =>
+  `${id} may not be changed: a rule in approval.deny covers its files. Nothing was written.`;
+
 export const refusedNote = (findings: string[]): string =>
   `The gate blocked this skill, and nothing was written. Mend these and call again:\n${findings.join("\n")}`;
 
