@@ -4,6 +4,7 @@ import type { Reader } from "../disclosure/load.ts";
 import { offerSkills } from "../disclosure/offer.ts";
 import type { SessionContext } from "./context.ts";
 import { deniedSkills } from "./denied-skills.ts";
+import { deniedPatterns } from "./deny-rules.ts";
 import { systemPromptOf } from "./instructions.ts";
 import { NeededTools, SMALL_WINDOW } from "./needed-tools.ts";
 import { createToolbox, type Toolbox } from "./toolbox.ts";
@@ -31,6 +32,7 @@ export class Setups {
   readonly #owner: Owner;
   readonly #needed = new NeededTools();
   readonly #touched: Touched;
+  #rules: readonly string[] = [];
   #denied: Reader["denied"];
   library: LibraryView | undefined;
 
@@ -45,7 +47,8 @@ export class Setups {
   async refresh(transcript: readonly Message[] = []): Promise<void> {
     if (this.#context.settings.otherAgents !== false) this.#touched.note(transcript);
     const library = await this.#context.library.read([...this.#touched.folders]);
-    const denied = deniedSkills(library.registry, this.#context.denyRules?.() ?? [], this.#context);
+    this.#rules = this.#context.denyRules?.() ?? [];
+    const denied = deniedSkills(library.registry, this.#rules, this.#context);
     this.#denied = denied;
     this.library = denied.size > 0 ? library.withhold((skill) => denied.has(skill)) : library;
   }
@@ -54,7 +57,8 @@ export class Setups {
     if (!this.library) throw new Error("A tool ran outside a turn.");
     const { model, onLoad, fork, tools: own } = this.#owner;
     const { names, wants } = this.toolbox;
-    const hasTool = (name: string) => names.includes(name) && wants(name);
+    const hasTool = (name: string) =>
+      names.includes(name) && wants(name) && !deniedPatterns(this.#rules, name).includes("*");
     return {
       context: this.#context,
       library: this.library,
@@ -63,7 +67,7 @@ export class Setups {
       hasTool,
       subagentHasTool: (name) => hasTool(name) && !own.some((tool) => tool.name === name),
       onLoad,
-      fork: wants("task") ? fork : undefined,
+      fork: hasTool("task") ? fork : undefined,
     };
   }
 

@@ -178,10 +178,14 @@ test("such a skill is not pointed to tools that a sub-agent lacks", async () => 
   );
 });
 
-test("without the task tool, such a skill loads as any other", async () => {
-  const { session, model } = await setUp({ project: forked(), tools: ["skill"] });
+test.each([
+  { tools: ["skill"] },
+  ...["task", "Task", "Agent", "task(*)"].map((rule) => ({ settings: { approval: { deny: [rule] } } })),
+])("without the task tool, as with %j, such a skill loads as any other", async (options) => {
+  const { session, model } = await setUp({ project: forked(), ...options });
   await say(session, "/audit it");
   expect(model.requests.map(({ messages }) => messageText(messages[0]))).toEqual([
     expect.stringContaining("Audit it closely."),
   ]);
+  expect(jobOf(model.requests[0])).toBeUndefined();
 });
