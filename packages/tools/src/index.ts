@@ -1,3 +1,4 @@
+export { commandWords } from "./commands/command-words.ts";
 export { fileTools } from "./file-tools.ts";
 export { replaceText } from "./files/edit-file.ts";
 export { type FileChanges, fileChanges } from "./files/file-changes.ts";

@@ -14,7 +14,7 @@ import {
 import { withHome } from "@metier/library";
 import { fileTools, type Workspace } from "@metier/tools";
 import type { SessionEvent } from "./session.ts";
-import { fileNote } from "./system.prompt.ts";
+import { fileNote, notAttachedNote } from "./system.prompt.ts";
 
 const MAX_FILES = 20;
 const MAX_CHARACTERS = 30_000;
@@ -71,7 +71,7 @@ export async function attachFiles(
     );
     emit({ type: "tool-end", ...call, result, denied: false });
     attachments.push({
-      text: fileNote(path, result.isError ? `[Not attached: ${result.content}]` : result.content),
+      text: fileNote(path, result.isError ? notAttachedNote(result.content) : result.content),
     });
     images.push(...(result.images ?? []));
   }

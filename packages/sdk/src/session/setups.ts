@@ -43,9 +43,9 @@ export class Setups {
     this.toolbox = createToolbox(context, () => this.reader(), owner);
   }
 
-  /** Reads the library again, with the skills of each folder that the calls in `transcript` have touched. */
+  /** Reads the library again, with the skills of each folder that has been touched in `transcript`. */
   async refresh(transcript: readonly Message[] = []): Promise<void> {
-    if (this.#context.settings.otherAgents !== false) this.#touched.note(transcript);
+    if (this.#context.settings.otherAgents !== false) await this.#touched.note(transcript);
     const library = await this.#context.library.read([...this.#touched.folders]);
     this.#rules = this.#context.denyRules?.() ?? [];
     const denied = deniedSkills(library.registry, this.#rules, this.#context);

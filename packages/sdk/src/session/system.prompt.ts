@@ -40,6 +40,14 @@ export const fileNote = (path: string, text: string): string =>
 
 export const isFileNote = ({ text }: Attachment): boolean => text.startsWith("<attached_file ");
 
+export const notAttachedNote = (reason: string): string => `[Not attached: ${reason}]`;
+
+/** The path of the file that an attachment holds, if it holds one. */
+export function attachedPath({ text }: Attachment): string | undefined {
+  const quoted = /^<attached_file path=(".*")>\n(?!\[Not attached: )/.exec(text)?.[1];
+  return quoted && JSON.parse(quoted);
+}
+
 // As many characters as the window has tokens is about a quarter of it.
 export const commandNote = (
   command: string,

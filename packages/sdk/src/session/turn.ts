@@ -46,7 +46,8 @@ export async function* runTurn(
   await turn.onSaved();
   setups.toolbox.changes.beginTurn();
 
-  let isFresh = !firstCall;
+  // A first call or an attached file may touch a folder that has instructions and skills of its own.
+  let isFresh = !firstCall && !turn.files?.length;
   const prepare = async (): Promise<Setup> => {
     if (!isFresh) await catchUp(parts, turn);
     isFresh = false;
@@ -76,7 +77,8 @@ function incidentOf(event: AgentEvent, partial: string): Incident | undefined {
 /** Takes up what has happened during a step: changes to the library, and what the user has said. */
 async function catchUp(parts: SessionParts, turn: Turn): Promise<void> {
   await parts.setups.refresh(parts.conversation.transcript);
-  for (const message of turn.signal.aborted ? [] : (turn.steer?.() ?? []))
+  const messages = turn.signal.aborted ? [] : (turn.steer?.() ?? []);
+  for (const message of messages)
     await addMessage(parts, message, turn, { opensTurn: false }).catch((error) =>
       parts.emit({
         type: "warning",
@@ -84,6 +86,7 @@ async function catchUp(parts: SessionParts, turn: Turn): Promise<void> {
         message: `A message was not sent. ${messageOf(error)}`,
       }),
     );
+  if (messages.some(({ files }) => files?.length)) await parts.setups.refresh(parts.conversation.transcript);
 }
 
 async function addMessage(
