@@ -1,7 +1,10 @@
-import { MetierError, type Preview } from "@metier/core";
+import { type Message, MetierError, type Preview } from "@metier/core";
 import type { Session } from "./session.ts";
 
 const NOT_COVERED = "What commands did is not covered.";
+const SKILLS_NOT_COVERED =
+  "Nor are changes to skills: see `metier skill diff <id>` and `metier skill revert <id>`.";
+const SKILL_WRITERS = ["write_skill", "edit_skill", "install_skill"];
 
 /** What a host shows of a command, and then the message to send, if it has one. */
 type Outcome = Preview & { send?: string };
@@ -49,7 +52,7 @@ async function undo(session: Session): Promise<Outcome> {
   const { restored, skipped } = await session.undo();
   const nothing = skipped.length > 0 ? "Nothing was restored." : "There are no edits to undo.";
   return {
-    summary: `${restored.length > 0 ? `Restored ${restored.join(", ")}.` : nothing} ${NOT_COVERED}`,
+    summary: `${restored.length > 0 ? `Restored ${restored.join(", ")}.` : nothing} ${notCovered(session)}`,
     blocks: skipped.map(({ path, reason }) => ({
       kind: "warning",
       text: `Left as it is: ${path} ${reason}.`,
@@ -59,8 +62,20 @@ async function undo(session: Session): Promise<Outcome> {
 
 async function diff(session: Session): Promise<Outcome> {
   const text = await session.diff();
-  if (!text.trim()) return { summary: `This session's edits have changed no file. ${NOT_COVERED}` };
-  return { summary: `This session's edits. ${NOT_COVERED}`, blocks: [{ kind: "diff", text }] };
+  if (!text.trim()) return { summary: `This session's edits have changed no file. ${notCovered(session)}` };
+  return { summary: `This session's edits. ${notCovered(session)}`, blocks: [{ kind: "diff", text }] };
+}
+
+function notCovered({ transcript }: Session): string {
+  return changesSkills(transcript) ? `${NOT_COVERED} ${SKILLS_NOT_COVERED}` : NOT_COVERED;
+}
+
+function changesSkills(transcript: readonly Message[]): boolean {
+  return transcript.some((message) =>
+    message.role === "assistant"
+      ? message.toolCalls.some(({ subagent = [] }) => changesSkills(subagent))
+      : message.role === "tool" && !message.isError && SKILL_WRITERS.includes(message.name),
+  );
 }
 
 function listGrants({ grants }: Session): Outcome {

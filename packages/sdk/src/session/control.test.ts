@@ -34,6 +34,15 @@ test("/undo restores the last turn's files after a resume too, never over a late
   expect((await command(session, "/undo")).summary).toMatch(/^There are no edits/);
 });
 
+test("/diff and /undo say where a change to a skill can be seen and taken back", async () => {
+  const script = [calling(["write_skill", { name: "notes", description: "For notes.", body: "One." }]), "ok"];
+  const { session } = await setUp({ script, approve: () => true });
+  expect((await command(session, "/diff")).summary).not.toContain("skill");
+  await say(session, "go");
+  for (const text of ["/diff", "/undo"])
+    expect((await command(session, text)).summary).toContain("metier skill revert <id>");
+});
+
 test("plan mode denies changes whatever is granted, outlasts a resume, and ends when the user says so", async () => {
   const script = (_, step) => (step % 2 ? "ok" : calling(write("a.txt")));
   const { session, runtime, model, user } = await setUp({
