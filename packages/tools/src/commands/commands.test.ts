@@ -230,6 +230,30 @@ describe.runIf(process.platform === "darwin" || hasProgram("bwrap"))("in a sandb
       expect((await plan("bash", { command })).readOnly, command).toBe(false);
   });
 
+  it("takes git -C for looking only in the workspace's own repository", async () => {
+    const { plan, root } = setUp(
+      { "project/src/a.ts": "a", "project/inner/deep/a": "", "project/bare/HEAD": "", "notes/n": "inert" },
+      { links: { "project/out": "notes", "project/src/out": "notes/n" } },
+    );
+    git(join(root, "inner"), "init", "--quiet");
+    const looks = async (line) => (await plan("bash", { command: `git ${line}` })).readOnly;
+    for (const line of [
+      "-C . status",
+      `-C ${root} diff`,
+      "--no-pager -C src log a.ts",
+      "-C src --no-pager log",
+    ])
+      expect(await looks(line), line).toBe(true);
+    const folders = ["..", "out", "~", "s*", "inner/deep", "bare", ".git", ". -C ..", ". -c core.pager=sh"];
+    for (const line of [
+      ...folders.map((folder) => `-C ${folder} status`),
+      "-C . stash",
+      "-C src diff out a.ts",
+      "-C",
+    ])
+      expect(await looks(line), line).toBe(false);
+  });
+
   it("asks only for the parts that are neither granted nor looking", async () => {
     const offered: string[][] = [];
     const policy = new ApprovalPolicy({

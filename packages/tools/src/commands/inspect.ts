@@ -3,11 +3,11 @@ import type { CommandFacts } from "../shell-types.ts";
 import { Denials } from "../workspace/denials.ts";
 import { FileAccess } from "../workspace/file-access.ts";
 import { tracksAny } from "../workspace/git.ts";
-import { entriesOf, entryAt, realPath } from "../workspace/paths.ts";
+import { entriesOf, entryAt, isWithin, realPath, selfAndAncestors } from "../workspace/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { type Part, partsOf, runsInput } from "./chain.ts";
+import { partsOf, runsInput } from "./chain.ts";
 import { nestedCommands } from "./nested.ts";
-import { onlyPrints, printsFromGit } from "./readers.ts";
+import { onlyPrints, printsFromGit, splitGitFolder } from "./readers.ts";
 import type { Word } from "./words.ts";
 
 // An argument of these may be text that only looks like a path, as in `grep /api/users`.
@@ -17,17 +17,22 @@ const MAX_FOLDERS = 16;
 /** Reads a command line without running it. A part only looks if it prints no more than `read_file` could. */
 export async function inspectCommand(line: string, workspace: Workspace): Promise<CommandFacts> {
   const chain = partsOf(line);
-  const gitHasSecrets = chain?.some(({ words }) => printsFromGit(words)) && (await tracksDenied(workspace));
+  const gitHasSecrets =
+    chain?.some(({ words }) => printsFromGit(splitGitFolder(words).words)) && (await tracksDenied(workspace));
   const access = new FileAccess(workspace);
   // A `cd` may fail or be skipped, so each folder that a part could start in counts.
   let folders = [realPath(workspace.cwd)];
   const parts = chain?.map((part) => {
+    const { words, gitFolder } = splitGitFolder(part.words);
     const readOnly =
       folders.length <= MAX_FOLDERS &&
-      onlyPrints(part.words) &&
-      !(gitHasSecrets && printsFromGit(part.words)) &&
-      folders.every((folder) => staysInside(part, folder, access));
-    const [program, target] = part.words;
+      onlyPrints(words) &&
+      !(gitHasSecrets && printsFromGit(words)) &&
+      folders.every((folder) => {
+        const start = gitFolder ? inOwnRepository(gitFolder, folder, access) : folder;
+        return start !== undefined && staysInside(words, start, access);
+      });
+    const [program, target] = words;
     if (readOnly && program?.value === "cd")
       folders = folders.flatMap((folder) => [folder, realPath(pathFrom(folder, target?.value ?? ""))]);
     return { command: part.command, readOnly };
@@ -50,7 +55,18 @@ function tracksDenied(workspace: Workspace): Promise<boolean> {
   );
 }
 
-function staysInside({ words: [program, ...args] }: Part, folder: string, access: FileAccess): boolean {
+/** Where `git -C` goes, if it finds no other repository there, whose settings and tracked files nobody has checked. */
+function inOwnRepository({ value, kind }: Word, folder: string, access: FileAccess): string | undefined {
+  const real = realPath(pathFrom(folder, value));
+  if (kind !== "literal" || value.startsWith("~") || !isWithin(real, access.root) || !access.canRead(real))
+    return undefined;
+  const between = selfAndAncestors(real).filter((path) => !isWithin(access.root, path));
+  return between.some((path) => entryAt(join(path, ".git")) || entryAt(join(path, "HEAD")))
+    ? undefined
+    : real;
+}
+
+function staysInside([program, ...args]: Word[], folder: string, access: FileAccess): boolean {
   if (program?.value === "cd") {
     const [target, ...more] = args;
     // Bash takes `..` back along the links that it came by.

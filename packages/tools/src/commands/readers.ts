@@ -51,6 +51,13 @@ export function onlyPrints([name, ...words]: Word[]): boolean {
   return barred ? !args.some((arg) => barred.test(arg)) : PLAIN.has(program);
 }
 
+/** `git -C <folder> …` as the command without that option, and the folder. Any other command is left as it is. */
+export function splitGitFolder(words: Word[]): { words: Word[]; gitFolder?: Word } {
+  const at = words[1]?.value === "--no-pager" ? 2 : 1;
+  if (words[0]?.value !== "git" || words[at]?.value !== "-C") return { words };
+  return { words: words.toSpliced(at, 2), gitFolder: words[at + 1] };
+}
+
 /** Whether a command that only prints may print a file as git has stored it, which no sandbox can close. */
 export function printsFromGit([name, ...words]: Word[]): boolean {
   const [subcommand = "", ...args] = words.map(({ value }) => value).filter((arg) => arg !== "--no-pager");

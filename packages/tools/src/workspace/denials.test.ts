@@ -116,6 +116,7 @@ describe.runIf(process.platform === "linux" && hasProgram("bwrap"))("under bubbl
     for (const line of [
       "show",
       "--no-pager log -p",
+      "-C app show",
       "log -U1 --stat",
       "diff --cached",
       "diff HEAD~1",
@@ -125,6 +126,7 @@ describe.runIf(process.platform === "linux" && hasProgram("bwrap"))("under bubbl
       expect(await looks(`ls && git ${line}`), line).toBe(false);
     for (const line of [
       "status -sb",
+      "-C app status",
       "diff",
       "log --oneline -n 5",
       "show --stat",
