@@ -21,6 +21,18 @@ test.each([
   expect(mentionedFiles(real(message), root)).toEqual(files.map(real));
 });
 
+test.each([
+  [String.raw`'ROOT/it'\''s é.png'`, "it's é.png"],
+  [`'ROOT/it'"'"'s é.png'`, "it's é.png"],
+  [`"ROOT/it's é.png"`, "it's é.png"],
+  [String.raw`ROOT/it\'s\ é.png`, "it's é.png"],
+  [String.raw`ROOT/a\,\ b\ \[1\]\!.png`, "a, b [1]!.png"],
+  [String.raw`"ROOT/a \"b\" \$5.png"`, 'a "b" $5.png'],
+])("an image dropped as %s is found", (dropped, name) => {
+  const root = scratchFolder({ [name]: "" });
+  expect(mentionedFiles(`see ${dropped.replace("ROOT", root)} please`, root)).toEqual([join(root, name)]);
+});
+
 test("any text can be searched for mentions", () => {
   const root = scratchFolder();
   const text = fc.string({ unit: fc.constantFrom(..."@\"' \\/~.a(\0\n語") });

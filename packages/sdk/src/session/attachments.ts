@@ -19,7 +19,7 @@ import { fileNote, notAttachedNote } from "./system.prompt.ts";
 const MAX_FILES = 20;
 const MAX_CHARACTERS = 30_000;
 const WORD =
-  /(?<=^|[\s(])(?<at>@)?(?:"(?<double>[^"\n]{1,1000})"|'(?<single>[^'\n]{1,1000})'|(?<bare>(?:\\ |[^\s(])(?:\\ |\S)*))/g;
+  /(?<=^|[\s(])(?<at>@)?(?:"(?<double>(?:\\"|[^"\n]){1,1000})"|'(?<single>(?:'\\''|'"'"'|[^'\n]){1,1000})'|(?<bare>(?:\\ |[^\s(])(?:\\ |\S)*))/g;
 const DROPPED_IMAGE = /^[/~].*\.(?:png|jpe?g|gif|webp)$/i;
 
 /**
@@ -28,14 +28,23 @@ const DROPPED_IMAGE = /^[/~].*\.(?:png|jpe?g|gif|webp)$/i;
  */
 export function mentionedFiles(message: string, cwd: string): string[] {
   const exists = (path: string) => existsSync(resolve(cwd, withHome(path, homedir())));
-  const paths = [...message.matchAll(WORD)].flatMap(({ groups: { at, double, single, bare = "" } = {} }) => {
-    const typed = double ?? single ?? bare.replace(/\\([ ()'&])/g, "$1");
+  const paths = [...message.matchAll(WORD)].flatMap(({ groups = {} }) => {
+    const typed = unquoted(groups);
     const trimmed = typed.replace(/[.,;:!?)。，]{1,5}$/, "");
-    if (!at) return DROPPED_IMAGE.test(trimmed) && exists(trimmed) ? [trimmed] : [];
+    if (!groups.at) return DROPPED_IMAGE.test(trimmed) && exists(trimmed) ? [trimmed] : [];
     const found = [typed, trimmed].find((path) => path && exists(path));
     return found ?? (/\/.*\.[a-z]\w{0,3}$/i.test(trimmed) ? trimmed : []);
   });
   return [...new Set(paths)];
+}
+
+// A terminal quotes a dropped path for a shell. A backslash before a letter is Windows's slash.
+function unquoted({ double, single, bare = "" }: Record<string, string | undefined>): string {
+  return (
+    double?.replace(/\\(["$`])/g, "$1") ??
+    single?.replace(/'\\''|'"'"'/g, "'") ??
+    bare.replace(/\\([ !"#$&'()*,;<=>?[\]^`{|}~])/g, "$1")
+  );
 }
 
 /** What attaching needs of a session. */
