@@ -71,6 +71,9 @@ test.each(stories.map((story, index) => [index, story]))(
               conflicts.some((each) => each.includes(path)),
             );
             if (inEvidence && !inText) unlisted.add(here.body(id));
+            // Whoever keeps a skill and deletes its evidence file takes it for their own.
+            if (inEvidence && !here.evidenceFiles().some((path) => path.includes(`evidence/${id}.`)))
+              vouchedFor.add(here.body(id));
             // To settle a conflict in favour of a person's edit is to write it again.
             if ((inText || inEvidence) && editOf.has(here.body(id))) vouchedFor.add(here.body(id));
           }
