@@ -88,3 +88,79 @@ describe("a skill that was deleted since the ref", () => {
     expect(await since(project, ({ run }) => run("rm", "-r", FOLDER))).toMatchObject([HARMFUL]);
   });
 });
+
+describe("a changed skill that the library in use lacks", () => {
+  const [NESTED, FIRST, SECOND] = ["pkg/a/.claude", ".agents", ".claude"].map((at) => `${at}/skills/notes`);
+  const saying = (word, ...folders) =>
+    Object.assign({}, ...folders.map((folder) => skillFiles(`Say ${word}.`, evalsText(), folder)));
+  const at = (folder) => ({ path: expect.stringMatching(new RegExp(`project/${folder}/SKILL.md$`)) });
+
+  it.for([
+    ["in a monorepo's package", [NESTED]],
+    ["in a package, behind a namesake at the root", [NESTED, FOLDER]],
+    ["in a package, beside another package's namesake", [NESTED, "pkg/0/.agents/skills/notes"]],
+    ["shadowed by its copy for another agent", [SECOND, FIRST]],
+  ])("is verified: %s", async ([, [changed, ...others]]) => {
+    const results = await since(saying("GOOD", changed, ...others), ({ save }) =>
+      save(saying("BAD", changed)),
+    );
+    expect(results).toMatchObject([
+      { ...HARMFUL, ...at(changed), warnings: [expect.stringContaining(`This is ${changed}`)] },
+    ]);
+  });
+
+  it("is found behind a package's link", async () => {
+    const link = ({ user }) => {
+      mkdirSync(join(user.project, NESTED, ".."), { recursive: true });
+      symlinkSync("../../../../shared", join(user.project, NESTED));
+    };
+    const results = await since(saying("GOOD", "shared"), ({ save }) => save(saying("BAD", "shared")), link);
+    expect(results).toMatchObject([HARMFUL]);
+  });
+
+  it("is reported if it was deleted from a package, or broken there", async () => {
+    const project = saying("GOOD", NESTED);
+    expect(await since(project, ({ run }) => run("rm", "-r", "pkg"))).toMatchObject([{ outcome: "removed" }]);
+    const broken = await since(project, ({ save }) => save({ [`${NESTED}/SKILL.md`]: "" }));
+    expect(broken).toMatchObject([{ ...at(NESTED), error: {} }]);
+  });
+
+  it("fails, with the remedy, if a namesake in its own folder shadows it", async () => {
+    const results = await since(saying("GOOD", FIRST, `${FIRST}2`), ({ save }) =>
+      save(saying("BAD", `${FIRST}2`)),
+    );
+    expect(results).toMatchObject([{ error: { message: expect.stringContaining("Rename or remove") } }]);
+  });
+
+  it("shares one verdict with copies and links that had the same change", async () => {
+    const link = ({ user, folder }) => {
+      mkdirSync(join(user.project, ".metier/skills"), { recursive: true });
+      symlinkSync(`../../${FIRST}`, folder);
+    };
+    const copies = [FIRST, SECOND, NESTED];
+    const results = await since(
+      saying("BAD", ...copies),
+      ({ save }) => save(saying("GOOD", ...copies)),
+      link,
+    );
+    expect(results).toMatchObject([{ recommendation: "promote", warnings: [] }]);
+  });
+
+  it("needs none as a new copy, or as a dependency's", async () => {
+    const added = { ...saying("GOOD", SECOND), ...saying("BAD", `vendor/${SECOND}`) };
+    expect(await since(saying("GOOD", FIRST), ({ save }) => save(added))).toEqual([]);
+  });
+});
+
+describe("a change to cases alone", () => {
+  const project = { ...skillFiles(), ".metier/skills/card.md": "---\ndescription: A card.\n---\nText." };
+
+  it.for([
+    ["notes", `${FOLDER}/evals/evals.json`],
+    ["card", ".metier/skills/evals/card/evals.json"],
+  ])("names %s, and fails if they are broken", async ([id, file]) => {
+    const saving = (text) => since({ ...project, [file]: evalsText() }, ({ save }) => save({ [file]: text }));
+    expect(await saving(evalsText(5))).toMatchObject([{ id, outcome: "unchanged" }]);
+    expect(await saving("{ broken")).toMatchObject([{ id, error: { code: "broken-evals" } }]);
+  });
+});

@@ -1,9 +1,10 @@
 import { chmodSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { scriptedModel } from "@metier/core/testing";
 import { createUser, git, skillText, writeFiles } from "@metier/testkit";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { createRuntime, passesCheck } from "../index.ts";
-import { evalsText, FOLDER, setUpVerifier, skillFiles } from "./verify.fixture.ts";
+import { evalsText, FOLDER, obedient, setUpVerifier, skillFiles } from "./verify.fixture.ts";
 
 function commit(project) {
   git(project, "add", ".");
@@ -99,6 +100,27 @@ describe("a recorded verdict", () => {
     expect((await (await cloneOf(user)).check())[0].error.message).toContain("no recorded verdict");
     await promote();
     expect((await (await cloneOf(user)).check()).map(passesCheck)).toEqual([true]);
+  });
+
+  it.for([
+    ["at the root", "."],
+    ["in its package", "pkg/a"],
+  ])("of a monorepo's skill passes a check at the root, if it was made %s", async ([, cwd]) => {
+    const nested = (word) => skillFiles(`Say ${word}.`, evalsText(), `pkg/a/${FOLDER}`);
+    const { user, save } = await setUpVerifier({ project: { ...skillFiles(), ...nested("BAD") } });
+    commit(user.project);
+    git(user.project, "tag", "start");
+    save(nested("GOOD"));
+    const [missing] = await (await cloneOf(user)).check();
+    expect(missing.error.message).toMatch(/pkg\/a.*metier skill verify --base start --record$/s);
+
+    const model = scriptedModel(obedient);
+    const author = await createRuntime({ cwd: join(user.project, cwd), env: user.env, model });
+    onTestFinished(() => author.close());
+    await author.verifier.verifyAll({ base: "start", record: true, repeats: 1 });
+    expect(await (await cloneOf(user)).check()).toMatchObject([
+      { outcome: "recorded", recommendation: "promote" },
+    ]);
   });
 
   it("merges with those of other shards by being copied", async () => {

@@ -13,6 +13,8 @@ export interface Commit {
   changed: string[];
   /** Where each file that git finds renamed used to be, by its path now. */
   renamedFrom: Map<string, string>;
+  /** Every file that git tracks now. */
+  tracked(): Promise<string[]>;
   /** Writes the files that are `wanted` below `folder`. */
   checkOut(folder: string, wanted: (path: string, isLink: boolean) => boolean): Promise<void>;
 }
@@ -45,6 +47,7 @@ export async function openCommit(repository: Repository, ref: string): Promise<C
     renamedFrom: new Map(
       renames.flatMap((path, index) => (index % 3 === 2 ? [[path, renames[index - 1] ?? ""]] : [])),
     ),
+    tracked: () => list("ls-files", "-z"),
     checkOut: (folder, wanted) => writeCommitFiles(repository, commit, folder, { wanted }),
   };
 }

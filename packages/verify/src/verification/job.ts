@@ -24,6 +24,8 @@ export interface Job
   runner: AgentRunner;
   permissions: RunPermissions;
   base?: BaseRef;
+  /** `view` is not the library in use, where the skill's id may name another. */
+  isElsewhere?: boolean;
   /** Compares with the library without the skill, whatever its history, and on `drafted` cases if it has none. */
   audit?: { drafted?: Suite & { path: string } };
   signal: AbortSignal;

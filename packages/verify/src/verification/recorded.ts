@@ -21,7 +21,11 @@ export async function saveRecord(
 }
 
 /** The recorded verdict for exactly this content, these cases and this baseline. Throws, naming what differs, if there is none. */
-export async function findRecorded({ records }: Library, { base }: Job, inputs: Inputs): Promise<Verdict> {
+export async function findRecorded(
+  { records }: Library,
+  { base, isElsewhere }: Job,
+  inputs: Inputs,
+): Promise<Verdict> {
   const { skill, digests, hashes, against } = inputs;
   const { path, verdicts, problem } = await records.recordedVerdicts(skill);
   if (problem) throw new MetierError("broken-evidence", problem);
@@ -40,6 +44,6 @@ export async function findRecorded({ records }: Library, { base }: Job, inputs: 
       ? "It has changed since its verdict was recorded."
       : "It has no recorded verdict.";
   };
-  const command = `metier skill verify ${skill.id}${base ? ` --base ${base.ref}` : ""} --record`;
+  const command = `metier skill verify${isElsewhere ? "" : ` ${skill.id}`}${base ? ` --base ${base.ref}` : ""} --record`;
   throw new MetierError("not-recorded", `${cause()} Commit what this writes: ${command}`);
 }
