@@ -59,3 +59,8 @@ export interface AgentRunner {
   fingerprint(): unknown;
   start(run: AgentRun): Promise<RunningAgent>;
 }
+
+/** Whether a runner drives another agent than Metier's. */
+export function isOtherAgent({ agent }: AgentRunner): boolean {
+  return agent !== undefined && agent.name !== "metier";
+}

@@ -28,6 +28,16 @@ test("a verdict on another agent names it, counts what it spent, and is not take
   expect(await verifier.verify("notes")).toMatchObject({ stored: false, agent: "metier" });
 });
 
+test("its baseline is not the copy in the user's own folders, though that differs", async () => {
+  const { verifier } = await setUp({ home: skillFiles("Say GOOD. Mine.", "[]", ".claude/skills/notes") });
+
+  expect(await verifier.verify("notes", claude)).toMatchObject({
+    recommendation: "promote",
+    against: { kind: "absence" },
+    baseline: { loadRate: 0 },
+  });
+});
+
 test("the commands that it suggests stay on that agent", async () => {
   const project = { ...skillFiles(), ".metier/skills/bare/SKILL.md": skillText("bare") };
   const { verifier } = await setUp({ project });

@@ -1,6 +1,6 @@
 import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { git, skillText } from "@metier/testkit";
+import { git, skillText, writeFiles } from "@metier/testkit";
 import { describe, expect, it } from "vitest";
 import { evalsText, FOLDER, setUpVerifier, skillFiles } from "./verify.fixture.ts";
 
@@ -162,5 +162,20 @@ describe("a change to cases alone", () => {
     const saving = (text) => since({ ...project, [file]: evalsText() }, ({ save }) => save({ [file]: text }));
     expect(await saving(evalsText(5))).toMatchObject([{ id, outcome: "unchanged" }]);
     expect(await saving("{ broken")).toMatchObject([{ id, error: { code: "broken-evals" } }]);
+  });
+});
+
+describe("a namesake in the user's own folders", () => {
+  const own = ({ user }) =>
+    writeFiles(user.home, skillFiles("Say GOOD. Mine.", evalsText(), ".claude/skills/notes"));
+
+  it("is not the baseline of a new skill", async () => {
+    const results = await since({ "a.txt": "" }, ({ save }) => save(skillFiles()), own);
+    expect(results).toMatchObject([{ recommendation: "promote", against: { kind: "absence" } }]);
+  });
+
+  it("does not hide a change to the project's skill that it shadows", async () => {
+    const saying = (word) => skillFiles(`Say ${word}.`, evalsText(), ".codex/skills/notes");
+    expect(await since(saying("GOOD"), ({ save }) => save(saying("BAD")), own)).toMatchObject([HARMFUL]);
   });
 });

@@ -2,13 +2,14 @@ import type { Library, LibraryView } from "@metier/library";
 import { contentDigest, readSkillFiles, type Skill } from "@metier/skills";
 import type { TreeFile } from "@metier/versioning";
 import type { SkillContent } from "../compare/arm.ts";
+import { type AgentRunner, isOtherAgent } from "../runner.ts";
 import type { Against } from "../types.ts";
 import type { BaseRef } from "./base-ref.ts";
 
 /** What the user would have without this change. It is never a trial. */
 export async function baselineFor(
   { records }: Library,
-  { base, view }: { base?: BaseRef; view: LibraryView },
+  { base, view, runner }: { base?: BaseRef; view: LibraryView; runner: AgentRunner },
   skill: Skill,
   candidate: readonly TreeFile[],
 ): Promise<{ baseline: SkillContent | undefined; against: Against }> {
@@ -21,12 +22,14 @@ export async function baselineFor(
       return { baseline: { files: promoted.files }, against: { kind: "version", version: promoted.version } };
   }
 
-  const shadowed = await shadowedContent(records, view, skill, contentDigest(candidate));
+  // A ref's answer is the same on every machine, and another agent has the skill's namesakes hidden from both arms.
+  const fallsBack = !base && !isOtherAgent(runner);
+  const shadowed = fallsBack && (await shadowedContent(records, view, skill, contentDigest(candidate)));
   if (shadowed) return { baseline: shadowed, against: { kind: "shadowed", path: shadowed.standIn.path } };
   return { baseline: undefined, against: { kind: "absence" } };
 }
 
-/** The digest of what `baselineFor` would choose without a git ref, or null for no skill. It takes no lock. */
+/** The digest of what `baselineFor` would choose on Metier's agent without a git ref, or null for no skill. It takes no lock. */
 export async function baselineDigest(
   { records }: Library,
   view: LibraryView,
