@@ -186,6 +186,8 @@ export interface DraftOptions extends AgentChoice, Pick<VerifyOptions, "unsandbo
   count?: number;
   /** An agent whose session logs hold real requests that loaded the skill. */
   from?: string;
+  /** Called before the model is asked, which it is not where an audit's drafts are offered. */
+  onDraft?(id: string): void;
 }
 
 /** A skill's own cases, as forms. */
@@ -223,6 +225,8 @@ export interface EvalDraft {
   forms: CaseForm[];
   /** Proposals that were not usable. */
   dropped: number;
+  /** The file in which an audit drafted these cases, if it did. `count` or `from` asks for new ones. */
+  draftedIn?: string;
   preview: Preview;
   /** Adds the cases to the file, marked as model-written. */
   apply(): Promise<void>;

@@ -61,7 +61,7 @@ export interface Verifier {
    * `too-many-errors`, `editor-failed` or `interrupted`, after which the same call goes on.
    */
   improve(id: string, options?: ImproveOptions): Promise<Improvement>;
-  /** Has the model propose cases, about 10 by default, for a person to review. */
+  /** Has the model propose cases, about 10 by default, for a person to review. An audit's drafts are offered first. */
   draft(id: string, options?: DraftOptions): Promise<EvalDraft>;
   /** The trials that wait for a decision. */
   inbox(): Promise<Trial[]>;

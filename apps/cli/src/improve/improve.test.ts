@@ -23,12 +23,13 @@ async function setUp(count) {
   const user = createUser({
     project: {
       [`${FOLDER}/SKILL.md`]: skillText("notes", "Use for notes.", "Say BAD."),
-      [`${FOLDER}/evals/evals.json`]: JSON.stringify({ evals: casesOf(count, "Task") }),
+      ...(count > 0 && { [`${FOLDER}/evals/evals.json`]: JSON.stringify({ evals: casesOf(count, "Task") }) }),
     },
   });
   const endpoint = await startEndpoint(script);
   return {
     endpoint,
+    skill: (...args) => user.metier(["skill", ...args], { env: endpoint.env }),
     improve: (...args) =>
       user.metier(["skill", "improve", "notes", "--repeats", "1", ...args], { env: endpoint.env }),
     onDisk: () => readFileSync(join(user.project, FOLDER, "SKILL.md"), "utf8"),
@@ -64,6 +65,24 @@ describe("metier skill improve", () => {
       outcome: "improved",
       modelWritten: 6,
     });
+  });
+
+  it("offers the cases that the audit drafted, and pays for no others", async () => {
+    const { skill, improve, endpoint } = await setUp(0);
+    const draftings = () =>
+      endpoint.requests.filter((each) => JSON.stringify(each).includes("You write test cases")).length;
+    expect((await skill("audit", "--measure")).stdout).toContain("metier skill improve notes");
+    expect((await improve()).stderr).toMatch(/The audit has drafted 6.*draft-evals notes/);
+    expect((await skill("draft-evals", "notes")).stderr).toMatch(/The audit drafted these.*Drafted 5/s);
+    expect(draftings()).toBe(1);
+    await skill("draft-evals", "notes", "--count", "6");
+    expect(draftings()).toBe(2);
+
+    expect(JSON.parse((await improve("--yes", "--json")).stdout)).toMatchObject({
+      applied: true,
+      modelWritten: 6,
+    });
+    expect(draftings()).toBe(2);
   });
 
   it.each([

@@ -1,9 +1,9 @@
 import { describeError, type Improvement, type ImproveOptions, type Runtime } from "@metier/sdk";
 import { interruption } from "../command.ts";
-import { ask, isPersonPresent, requireConsent } from "../terminal/consent.ts";
+import { ask, isPersonPresent } from "../terminal/consent.ts";
 import { noteColor, printAside, printJson, printNote, report } from "../terminal/output.ts";
 import { renderPreview } from "../terminal/preview.ts";
-import { plural } from "../terminal/text.ts";
+import { saveDrafts } from "../verify/draft.ts";
 import { improveProgress } from "./progress.ts";
 import { renderImprovement } from "./render.ts";
 
@@ -16,8 +16,8 @@ export async function improve(runtime: Runtime, id: string, flags: ImproveFlags)
     const { code, message } = describeError(error);
     if (code !== "too-few-cases" || !(flags.yes || isPersonPresent())) throw error;
     printNote(message);
-    if (!flags.yes && !(await ask("Have the model draft them now?"))) throw error;
-    await draftMore(runtime, id, flags, signal);
+    if (!flags.yes && !(await ask("Do that now?"))) throw error;
+    await saveDrafts(runtime, id, { ...flags, signal });
     return search(runtime, id, flags, signal);
   });
   if (!flags.json) report(flags, result, renderImprovement);
@@ -47,17 +47,4 @@ function search(
 ): Promise<Improvement> {
   const { onProgress, done } = improveProgress();
   return runtime.verifier.improve(id, { ...flags, signal, onProgress }).finally(done);
-}
-
-async function draftMore(
-  runtime: Runtime,
-  id: string,
-  flags: ImproveFlags,
-  signal: AbortSignal,
-): Promise<void> {
-  const { agent, model, unsandboxed } = flags;
-  printNote(`Asking the model for cases that test ${id}…`);
-  const draft = await runtime.verifier.draft(id, { agent, model, unsandboxed, signal });
-  await requireConsent(flags, draft.preview, `Save ${plural(draft.cases.length, "case")}?`);
-  await draft.apply();
 }

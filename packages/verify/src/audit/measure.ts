@@ -1,16 +1,15 @@
 import { existsSync, readFileSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { MetierError } from "@metier/core";
-import { draftCases, metered, readSuite, type Suite } from "@metier/evals";
-import { type Skill, slugOf } from "@metier/skills";
+import { draftCases, metered } from "@metier/evals";
+import type { Skill } from "@metier/skills";
 import writeFileAtomic from "write-file-atomic";
 import { refuseBlocked } from "../blocks.ts";
-import { ownSuite } from "../cases/files.ts";
+import { auditDrafts, auditDraftsFile } from "../cases/audit-drafts.ts";
 import type { VerifyContext } from "../context.ts";
 import { inShard } from "../shard.ts";
 import type { Measurement, MeasureOptions, Verdict, VerifyFailure } from "../types.ts";
-import { shortHash } from "../verdicts/hashes.ts";
 import { graderOf, type Job } from "../verification/job.ts";
 import { failureOf, verifyWithProgress } from "../verification/verify-all.ts";
 
@@ -45,41 +44,35 @@ async function measureOne(
   skill: Skill,
   onDraft: MeasureOptions["onDraft"],
 ): Promise<Verdict> {
-  const { cases, skipped = [] } = ownSuite(skill);
-  job.audit = {
-    drafted: cases.length + skipped.length > 0 ? undefined : await draftedSuite(context, job, skill, onDraft),
-  };
+  const path = await auditDraftsFile(context, skill);
+  if (path !== undefined && !existsSync(path)) await draftInto(path, context, job, skill, onDraft);
+  job.audit = { drafted: await auditDrafts(context, skill) };
   return verifyWithProgress(context, job, skill);
 }
 
-/** The cases that were drafted for a skill, now or earlier. They lie outside it, since nobody has reviewed them. */
-async function draftedSuite(
-  { library, draftsFolder }: VerifyContext,
+/** Drafts cases for a skill. They lie outside it, since nobody has reviewed them. */
+async function draftInto(
+  path: string,
+  { library }: VerifyContext,
   job: Job,
   skill: Skill,
   onDraft: MeasureOptions["onDraft"],
-): Promise<(Suite & { path: string }) | undefined> {
-  if (draftsFolder === undefined) return undefined;
-  const subject = (await library.records.keys())(skill);
-  const path = join(draftsFolder, `${slugOf(skill.id)}-${shortHash(subject)}`, "evals.json");
+): Promise<void> {
   const root = dirname(path);
-  if (!existsSync(path)) {
-    if (job.spent >= job.maxTokens)
-      throw new MetierError("token-ceiling", `The ceiling of ${job.maxTokens} tokens was reached.`);
-    await refuseBlocked(library, skill);
-    onDraft?.(skill.id);
-    const model = metered(graderOf(job), (tokens) => {
-      job.spent += tokens;
-    });
-    const described = { name: skill.id, text: readFileSync(skill.path, "utf8") };
-    const { text } = await draftCases(model, described, {
-      path,
-      root,
-      count: DRAFTED_CASES,
-      signal: job.signal,
-    });
-    await mkdir(root, { recursive: true });
-    await writeFileAtomic(path, text);
-  }
-  return { ...readSuite(path, { root, skill: skill.id }), path };
+  if (job.spent >= job.maxTokens)
+    throw new MetierError("token-ceiling", `The ceiling of ${job.maxTokens} tokens was reached.`);
+  await refuseBlocked(library, skill);
+  onDraft?.(skill.id);
+  const model = metered(graderOf(job), (tokens) => {
+    job.spent += tokens;
+  });
+  const described = { name: skill.id, text: readFileSync(skill.path, "utf8") };
+  const { text } = await draftCases(model, described, {
+    path,
+    root,
+    count: DRAFTED_CASES,
+    signal: job.signal,
+  });
+  await mkdir(root, { recursive: true });
+  await writeFileAtomic(path, text);
 }

@@ -27,7 +27,7 @@ export async function improveSkill(
   const { job, editor, maxRounds, maxLoss } = call;
   const skill = targetOf(job.view, id);
   const store = await verdicts.open();
-  const inputs = await readImproveInputs(library, store, job, { skill, aim: options.aim ?? "score" });
+  const inputs = await readImproveInputs(context, store, job, { skill, aim: options.aim ?? "score" });
   // Reading the inputs has put the skill into history, which gives it its key.
   const subject = (await library.records.keys())(skill);
 

@@ -1,10 +1,11 @@
 import { basename } from "node:path";
 import { MetierError } from "@metier/core";
 import type { EvalCase } from "@metier/evals";
-import type { Library } from "@metier/library";
 import { readSkillFile, type Skill } from "@metier/skills";
 import { refuseBlocked } from "../blocks.ts";
+import { auditDrafts } from "../cases/audit-drafts.ts";
 import { caseKey, MIN_TO_SPLIT, type Split, splitCases } from "../cases/split.ts";
+import type { VerifyContext } from "../context.ts";
 import type { ImproveAim } from "../improvement.ts";
 import type { Verdicts } from "../verdicts/storage.ts";
 import { tunedCases } from "../verdicts/tuned.ts";
@@ -25,11 +26,12 @@ export interface ImproveInputs
 
 /** Reads a skill and splits its cases. Throws, before anything is spent, if it cannot be improved. */
 export async function readImproveInputs(
-  library: Library,
+  context: VerifyContext,
   store: Verdicts,
   job: Job,
   { skill, aim }: { skill: Skill; aim: ImproveAim },
 ): Promise<ImproveInputs> {
+  const { library } = context;
   const owner = skill.scope === "bundled" ? "Metier" : skill.plugin && `the plugin ${skill.plugin.name}`;
   if (owner)
     throw new MetierError(
@@ -50,7 +52,7 @@ export async function readImproveInputs(
       : inputs.cases.filter(({ category }) => category === undefined);
   const tuned = await tunedCases(library, store, skill);
   const split = splitCases(own, tuned);
-  if (!split) throw tooFewCases(job, inputs, own, tuned);
+  if (!split) throw tooFewCases(job, inputs, own, tuned, (await auditDrafts(context, skill))?.cases.length);
   return {
     ...inputs,
     ...split,
@@ -73,13 +75,17 @@ function tooFewCases(
   { skill, skipped }: Inputs,
   cases: readonly EvalCase[],
   tuned: ReadonlySet<string>,
+  drafted = 0,
 ): MetierError {
   const keys = [...new Set(cases.map(caseKey))];
   const used = keys.filter((key) => tuned.has(key)).length;
   const message = [
     `It takes ${MIN_TO_SPLIT} different cases to hold some out, and ${skill.id} has ${keys.length}${used > 0 ? `, of which it was tuned on ${used}` : ""}.`,
     skipped[0] && `${skipped.length} more cannot run. ${skipped[0].reason}`,
-    `To have more drafted for your review: ${nextCommand(job, "draft-evals", skill.id)}`,
+    drafted > 0
+      ? `The audit has drafted ${drafted}. To review and save them:`
+      : "To have more drafted for your review:",
+    nextCommand(job, "draft-evals", skill.id),
   ];
   return new MetierError("too-few-cases", message.filter(Boolean).join(" "));
 }

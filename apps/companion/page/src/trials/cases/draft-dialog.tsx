@@ -31,9 +31,10 @@ export function DraftDialog({ id, onDrafted, onClose }: Props): ReactNode {
       const init = { signal: request.current.signal };
       return api.trials.draft.$post({ json: { id, count: size, ...choice } }, { init });
     },
-    ({ forms, dropped }) => {
+    ({ forms, dropped, draftedIn }) => {
       const leftOut = dropped > 0 ? ` ${count(dropped, "proposal")} could not be used.` : "";
-      toast(`${count(forms.length, "case")} to review.${leftOut}`);
+      const origin = draftedIn ? " The audit drafted them; give a number for new ones." : "";
+      toast(`${count(forms.length, "case")} to review.${leftOut}${origin}`);
       onDrafted(forms);
       onClose();
     },
