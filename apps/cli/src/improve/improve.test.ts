@@ -54,6 +54,15 @@ describe("metier skill improve", () => {
     expect([onDisk(), endpoint.requests.length]).toEqual([expect.stringContaining("Say GOOD."), length]);
   });
 
+  it("advises steps that end in a promotion on a verdict", async () => {
+    const { improve, skill } = await setUp(8);
+    const [verify, promote] = (await improve("--yes")).stderr.match(/(?<=metier skill )\w+ notes/g);
+    expect([verify, promote]).toEqual(["verify notes", "promote notes"]);
+    await skill("verify", "notes");
+    const { code, stdout, stderr } = await skill("promote", "notes", "--yes");
+    expect([code, stdout + stderr]).toEqual([0, expect.not.stringContaining("without evidence")]);
+  });
+
   it("drafts more cases first if there are too few, and counts them", async () => {
     const { improve, endpoint } = await setUp(2);
     expect(await improve()).toMatchObject({

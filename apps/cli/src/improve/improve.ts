@@ -28,15 +28,21 @@ export async function improve(runtime: Runtime, id: string, flags: ImproveFlags)
   if (applied) await plan.apply();
   if (flags.json) printJson({ ...result, applied, files: plan?.skills[0]?.files ?? [] });
 
-  if (applied)
-    printNote(
-      `${result.id} is live as a trial. Keep it with: metier skill promote ${result.id}; undo it with: metier skill revert ${result.id}`,
-    );
+  if (applied) printNote(nextSteps(result.id, flags));
   else if (plan)
     printNote(
       "Nothing was changed. The same command offers these edits again, with no new run; --yes agrees to them.",
     );
   if (result.unfinished || (plan && !applied)) process.exitCode = 1;
+}
+
+/** The held-out comparison is no verdict: that takes all of the cases, against the last promoted content. */
+function nextSteps(id: string, { agent, model }: ImproveFlags): string {
+  const on = `${agent ? ` --agent ${agent}` : ""}${model ? ` --model ${model}` : ""}`;
+  return [
+    `${id} is live as a trial. Get its verdict with: metier skill verify ${id}${on}`,
+    `Then keep it with: metier skill promote ${id}; or undo it with: metier skill revert ${id}`,
+  ].join("\n");
 }
 
 function search(

@@ -20,6 +20,8 @@ export interface Facts {
   /** A skill that says nearly the same, and is used at least as much. */
   doubleOf?: string;
   evidence?: Evidence;
+  /** What leads a trial that has shown a gain to a promotion on a verdict. The audit's own evidence may be none. */
+  nextStep: "draft-evals" | "verify" | "promote";
 }
 
 /** Whether a problem keeps a skill, or a part of it, from working. */
@@ -58,7 +60,7 @@ export function advise(facts: Facts): { advice: Advice; reasons: string[]; actio
     if (finding === "not-loaded")
       return answer("improve", "Make its description say when to use it.", "improve", id, "--triggers");
     if (finding === "no-gain" || finding === "all-fail") return answer("improve", found, "improve", id);
-    if (finding === "gain") return answer("keep", found, ...(facts.isTrial ? ["promote", id] : []));
+    if (finding === "gain") return answer("keep", found, ...(facts.isTrial ? [facts.nextStep, id] : []));
   }
   if (doubleOf) return answer("disable", `It says nearly the same as ${doubleOf}.`, "disable", id);
   // A trial is too new to be dead weight, and a skill that only a user can load costs nothing meanwhile.

@@ -125,6 +125,24 @@ test("measuring stops at the ceiling, and goes on from there without drafting or
   expect(model.requests.length).toBeLessThanOrEqual(whole.model.requests.length + 2);
 });
 
+test("a trial that helps is sent to promote only once there is a verdict for that to rest on", async () => {
+  const script = (request) =>
+    (request.messages[0].content.startsWith("Write: ") ? obedient : drafting)(request);
+  const { runtime, verifier, agentWrites, promote } = await setUpVerifier({ project: {}, script });
+  const commandOf = async () => (await runtime.care.audit()).skills[0].command;
+  await agentWrites("Say GOOD.");
+  await verifier.measure(["notes"]);
+  expect(await commandOf()).toBe("metier skill draft-evals notes");
+  await (await verifier.draft("notes")).apply();
+  await verifier.verify("notes");
+  expect(await commandOf()).toBe("metier skill promote notes");
+
+  await promote();
+  await agentWrites("Say GOOD. Then ramble.");
+  await verifier.measure(["notes"]);
+  expect(await commandOf()).toBe("metier skill verify notes");
+});
+
 test("a gain over absence does not pass for a verdict on an edit", async () => {
   const { verifier, agentWrites, promote, save, listed } = await setUpVerifier({ project: {} });
   await agentWrites("Say GOOD.");

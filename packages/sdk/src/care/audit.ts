@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path";
 import { estimateTokens } from "@metier/core";
 import type { Scope, Skill } from "@metier/skills";
-import { measuredVerdicts } from "@metier/verify";
+import { latestVerdicts, measuredVerdicts } from "@metier/verify";
 import { type Advice, advise, type Facts, isFault } from "./advice.ts";
 import type { Problem } from "./checks.ts";
 import type { CareContext } from "./context.ts";
@@ -66,10 +66,9 @@ export async function auditLibrary(
   const { catalog, diagnostics } = await checkLibrary(context, library, use, options);
   const { reachOf } = catalogStatus(context, library);
   const skills = library.registry.all().filter(({ scope }) => scope !== "bundled");
-  const verdicts = await measuredVerdicts(
-    { library: context.library, verdicts: context.storage.verdicts },
-    skills,
-  );
+  const stores = { library: context.library, verdicts: context.storage.verdicts };
+  const verdicts = await measuredVerdicts(stores, skills);
+  const marks = await latestVerdicts(stores, skills.filter(library.isTrial), library);
   const agent = agentToMeasureOn(context, use.sources);
 
   const problemsOf = new Map<string | undefined, Problem[]>();
@@ -88,6 +87,8 @@ export async function auditLibrary(
     const { id, path, scope, description } = skill;
     const [{ reach }, verdict, problems] = [reachOf(skill), verdicts.get(path), problemsOf.get(id) ?? []];
     const unused = reach !== "disabled" && use.isUnused(skill);
+    const mark = marks.get(path);
+    const isPromotable = mark?.recommendation === "promote" && !mark.stale;
     const facts: Facts = {
       id,
       reach,
@@ -98,6 +99,7 @@ export async function auditLibrary(
       problems: problems.filter((problem) => problem.path === path),
       doubleOf: doubles.get(id),
       evidence: verdict && evidenceOf(verdict),
+      nextStep: isPromotable ? "promote" : verdict?.draftedIn ? "draft-evals" : "verify",
     };
     const { action, ...advice } = advise(facts);
     // A plugin's files are not the user's to change.

@@ -31,7 +31,8 @@ interface Advised {
 
 /** The command line for an action. With `agent`, whatever needs a model runs on that one. */
 export function commandOf(action: readonly string[], agent?: string): string {
-  const needsModel = action.includes("--measure") || action[0] === "draft-evals" || action[0] === "improve";
+  const needsModel =
+    action.includes("--measure") || ["draft-evals", "improve", "verify"].includes(action[0] ?? "");
   const words = ["metier", "skill", ...action, ...(agent && needsModel ? ["--agent", agent] : [])];
   // A broken skill goes by its folder's name, which can be anything.
   return words

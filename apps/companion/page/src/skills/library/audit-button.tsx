@@ -26,14 +26,15 @@ export function AuditButton({ action: { verb, ids }, url, kind }: Props): ReactN
         </PlanButton>
       );
     case "measure":
+    case "verify":
     case "draft-evals":
       return (
         <LinkButton
           kind={kind}
           icon={FlaskConical}
-          href={`/trials/${id}${verb === "measure" ? "" : "?tab=cases"}`}
+          href={`/trials/${id}${verb === "draft-evals" ? "?tab=cases" : ""}`}
         >
-          {verb === "measure" ? "Measure" : "Add cases"}
+          {verb === "draft-evals" ? "Add cases" : capital(verb)}
         </LinkButton>
       );
     case "improve":
