@@ -18,6 +18,12 @@ export function openQuestion(own: Comparison, alpha: number): string {
   return `${measured} More cases would settle it sooner than more repeats.`;
 }
 
+/** A loss on a few cases that their repeats, with this `p`, do not yet tell from chance. */
+export function openLoss(own: Comparison, p: number): string {
+  const [before, after] = [own.baselineScore, own.candidateScore].map((score) => Math.round(score * 100));
+  return `The score fell from ${before}% to ${after}%: ${figures(own, p)}. So few runs cannot tell harm from chance; run more repeats.`;
+}
+
 /** A comparison in a few words: "+40 points, 6 of 6 cases better and 0 worse (p = 0.016)". */
 export function figures({ gain, better, worse, cases }: Comparison, p: number): string {
   const points = Math.round(gain * 100);

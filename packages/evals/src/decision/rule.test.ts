@@ -105,6 +105,8 @@ describe("the recommendation", () => {
   it.for([
     [cases(6, 3, 3), "Add cases that the baseline fails"],
     [cases(6, 0, 0), "Read a transcript"],
+    [cases(2, 1, 0, { graded: 1 }), "The score fell from 100% to 0%: -100 points"],
+    [[...cases(2, 1, 0, { graded: 1 }), ...cases(4, 1, 1, { graded: 1 })], "run more repeats"],
     [[...cases(2, 0, 3), ...cases(4, 3, 3)], "must differ on at least 4 cases"],
     [[...cases(3, 0, 3), ...cases(2, 3, 1)], "More cases would settle it"],
   ])("says what would settle an open question (%#)", ([tallies, advice]) => {

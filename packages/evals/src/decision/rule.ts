@@ -1,5 +1,5 @@
 import { type CaseTally, type Comparison, compare, isPaired } from "./compare.ts";
-import { figures, openQuestion } from "./findings.ts";
+import { figures, openLoss, openQuestion } from "./findings.ts";
 import { ALPHA, alphaAt, type Look, MIN_CASES } from "./levels.ts";
 import { chanceOfLoss } from "./permutation.ts";
 
@@ -46,7 +46,7 @@ export function decide(
 
   const isLastLook = !look || look.round >= look.maxRounds;
   const pRepeats = lossFromRepeats(ownCases, own, isLastLook);
-  const isHarmful = pRepeats <= Math.min(alpha, REPEATS_ALPHA);
+  const isHarmful = pRepeats !== undefined && pRepeats <= Math.min(alpha, REPEATS_ALPHA);
   const [isBetter, isWorse] = [own.pBetter <= alpha, own.pWorse <= alpha];
   // A gain that is still to be shown may yet stand against a category's loss.
   const harmsOthers =
@@ -58,6 +58,7 @@ export function decide(
     if (isWorse) return `Significantly worse: ${figures(own, own.pWorse)}.`;
     if (isHarmful)
       return `Significantly worse on these very cases, by their repeats: ${figures(own, pRepeats)}.`;
+    if (pRepeats !== undefined) return openLoss(own, pRepeats);
     if (!isBetter) return openQuestion(own, alpha);
     return own.gain >= MIN_GAIN
       ? `Significantly better: ${figures(own, own.pBetter)}.`
@@ -77,11 +78,15 @@ export function decide(
   };
 }
 
-/** Where too few cases differ for the test on cases, the chance of their loss by the test on runs. Otherwise 1. */
-function lossFromRepeats(cases: readonly CaseTally[], own: Comparison, isLastLook: boolean): number {
-  if (own.gain >= 0 || own.better + own.worse >= MIN_CASES) return 1;
+/** Where too few cases differ for the test on cases, the chance of their loss by the test on runs. */
+function lossFromRepeats(
+  cases: readonly CaseTally[],
+  own: Comparison,
+  isLastLook: boolean,
+): number | undefined {
+  if (own.gain >= 0 || own.better + own.worse >= MIN_CASES) return undefined;
   // In a larger suite the early looks belong to the test on cases, and a small loss on the whole is left to a person.
-  if (cases.length >= MIN_CASES && (!isLastLook || own.gain > -MIN_GAIN)) return 1;
+  if (cases.length >= MIN_CASES && (!isLastLook || own.gain > -MIN_GAIN)) return undefined;
   return chanceOfLoss(cases.filter(isPaired));
 }
 

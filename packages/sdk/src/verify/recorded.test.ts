@@ -60,6 +60,20 @@ describe("a recorded verdict", () => {
     expect([result.recommendation, passesCheck(result)]).toEqual(["revert", false]);
   });
 
+  it("stays revert after an attempt with fewer repeats, here and in a clone", async () => {
+    const { user, save, verifier, listed, runtime } = await changing("GOOD", "BAD");
+    save(skillFiles("Say BAD.", evalsText(2)));
+    const attempt = (repeats) =>
+      verifier.verify("notes", { base: "start", record: true, force: true, repeats });
+    expect([await attempt(3), await attempt(1)]).toMatchObject([
+      { recommendation: "revert" },
+      { recommendation: "review" },
+    ]);
+    expect(await (await cloneOf(user)).check()).toMatchObject([{ recommendation: "revert", repeats: 3 }]);
+    expect((await listed()).verdict.recommendation).toBe("revert");
+    expect((await runtime.care.audit()).skills[0].evidence.finding).toBe("harm");
+  });
+
   it.for([
     ["It has changed", (clone) => writeFiles(clone, skillFiles("Say GOOD. Now."))],
     ["It has changed", (clone) => chmodSync(join(clone, FOLDER, "SKILL.md"), 0o755)],

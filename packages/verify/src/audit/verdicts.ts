@@ -3,6 +3,7 @@ import { contentDigest, readSkillFiles, type Skill } from "@metier/skills";
 import { ownSuite, regressionSuites } from "../cases/files.ts";
 import type { VerifyContext } from "../context.ts";
 import type { Verdict } from "../types.ts";
+import { withoutWeakerRetries } from "../verdicts/attempts.ts";
 import { filesHash } from "../verdicts/hashes.ts";
 import { recordsOf } from "../verdicts/marks.ts";
 import { readVerdict } from "../verdicts/read.ts";
@@ -22,12 +23,13 @@ export async function measuredVerdicts(
     const entries = all.filter((entry) => entry.subject === subject);
     const records = await recordsOf(library, skill);
     if (entries.length + records.length === 0) continue;
-    const current = [
-      ...entries
-        .flatMap(({ id }) => (store && readVerdict(store, id)) ?? [])
-        .filter(({ outcome }) => outcome === "measured"),
-      ...records.toReversed().map((record) => verdictFrom(record, skill)),
-    ].filter(describesNow(skill, library.folders.projectRoot));
+    const stored = entries
+      .flatMap(({ id }) => (store && readVerdict(store, id)) ?? [])
+      .filter(({ outcome }) => outcome === "measured");
+    const attempts = [...records.map((record) => verdictFrom(record, skill)), ...stored.reverse()];
+    const current = withoutWeakerRetries(
+      attempts.filter(describesNow(skill, library.folders.projectRoot)),
+    ).reverse();
     const verdict = current.find(({ against }) => against.kind === "absence") ?? current[0];
     if (verdict) found.set(skill.path, verdict);
   }

@@ -3,11 +3,12 @@ import type { Library, LibraryView, RecordedVerdict, SkillPlace } from "@metier/
 import { readSkillFiles, type VerdictMark } from "@metier/skills";
 import type { VerdictEntry } from "@metier/store";
 import type { Verdict } from "../types.ts";
+import { withoutWeakerRetries } from "./attempts.ts";
 import { freshnessIn } from "./freshness.ts";
 import { AUDIT_ONLY, filesHash } from "./hashes.ts";
 import { readVerdict } from "./read.ts";
 import { decidingRecord, recordOf, verdictFrom } from "./record.ts";
-import type { VerdictStorage } from "./storage.ts";
+import type { VerdictStorage, Verdicts } from "./storage.ts";
 
 type Sources = { library: Library; verdicts: VerdictStorage };
 
@@ -22,11 +23,19 @@ export async function latestVerdicts(
   skills: readonly SkillPlace[],
   view?: LibraryView,
 ): Promise<Map<string, VerdictMark>> {
+  const store = await sources.verdicts.existing();
   const found = await marksOf(sources, skills, view, (entries, isFresh) => {
-    const fresh = entries.find(isFresh);
+    const fresh = newestStanding(store, entries.filter(isFresh));
     return fresh ? [fresh] : entries.filter(({ digest }) => digest !== AUDIT_ONLY).slice(0, 1);
   });
   return new Map([...found].flatMap(([path, [mark]]) => (mark ? [[path, mark]] : [])));
+}
+
+/** The newest of these entries that is no weaker retry of a `revert`. Reports are read only if there is one of those. */
+function newestStanding(store: Verdicts | undefined, entries: VerdictEntry[]): VerdictEntry | undefined {
+  if (!store || entries.every(({ recommendation }) => recommendation !== "revert")) return entries[0];
+  const attempts = entries.toReversed().map((entry) => ({ ...store.report(entry.id), ...entry }));
+  return withoutWeakerRetries(attempts).at(-1);
 }
 
 /** What a promotion records: the newest verdict that was measured here and still holds. Give it to a library as `recordOf`. */

@@ -17,6 +17,13 @@ test("a later attempt replaces a revert on its own model, and not on another", (
   expect([decidingRecord([harm, again]), decidingRecord([harm, other])]).toEqual([again, harm]);
 });
 
+test("it takes as many repeats as a revert had to replace it, however many attempts follow", () => {
+  const attempt = (recommendation, repeats) => ({ model: "a", recommendation, repeats });
+  const records = [attempt("revert", 3), attempt("revert", 2), attempt("review", 2), attempt("promote", 1)];
+  expect(decidingRecord(records)).toEqual(attempt("revert", 3));
+  expect(decidingRecord([...records, attempt("review", 3)])).toEqual(attempt("review", 3));
+});
+
 test("a record tells its reviewer that the skill was tuned on its cases", () => {
   const verdict = {
     ...reportOf([], []),

@@ -1,6 +1,7 @@
 import { type ArmReport, reportOf } from "@metier/evals";
 import type { RecordedVerdict, SkillPlace } from "@metier/library";
 import type { Against, Verdict } from "../types.ts";
+import { withoutWeakerRetries } from "./attempts.ts";
 
 /** A local server names a model by its file: "openai:/home/ada/models/small.gguf". */
 const MODEL_FOLDER = /(?<=^|:)(?:[a-z]:|~)?[\\/].*[\\/]/i;
@@ -106,10 +107,12 @@ export function verdictFrom(record: RecordedVerdict, { id, path }: SkillPlace, a
 
 /**
  * Which of the records on one question, the oldest first, answers it. A later attempt replaces an earlier one on the
- * same agent and model, but success on one model does not make up for harm on another.
+ * same agent and model, unless it is too weak to, but success on one model does not make up for harm on another.
  */
 export function decidingRecord(records: readonly RecordedVerdict[]): RecordedVerdict | undefined {
-  const byModel = new Map(records.map((each) => [JSON.stringify([each.agent, each.model]), each]));
+  const byModel = new Map(
+    withoutWeakerRetries(records).map((each) => [JSON.stringify([each.agent, each.model]), each]),
+  );
   const latest = records.filter((each) => [...byModel.values()].includes(each));
   return (
     latest.findLast(({ recommendation }) => recommendation === "revert") ??
