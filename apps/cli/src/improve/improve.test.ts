@@ -15,6 +15,7 @@ function script({ messages }) {
       why: "A typo.\u001b[2J",
     });
   if (last.includes('"cases"')) return JSON.stringify({ evals: casesOf(6, "Drafted") });
+  if (!system.includes("Use for notes.")) return "No idea.";
   if (messages.length === 2) return { calls: [["skill", { name: "notes" }]] };
   return /Say (\w+)\./.exec(last)[1];
 }

@@ -44,6 +44,8 @@ async function measureOne(
   skill: Skill,
   onDraft: MeasureOptions["onDraft"],
 ): Promise<Verdict> {
+  // The drafts are filed under the skill's key, which it gets on entering history.
+  await context.library.records.record(skill);
   const path = await auditDraftsFile(context, skill);
   if (path !== undefined && !existsSync(path)) await draftInto(path, context, job, skill, onDraft);
   job.audit = { drafted: await auditDrafts(context, skill) };
