@@ -208,6 +208,7 @@ describe("many skills", () => {
     });
     expect((await verifier.verifyAll({ base: "main" })).results).toMatchObject([
       { path: join(user.project, ".agents/skills/broken/SKILL.md"), error: {} },
+      { id: "cased", outcome: "unchanged" },
       { id: "new", outcome: "no-cases", against: { kind: "absence" } },
       { id: "notes", recommendation: "revert", against: { kind: "ref", ref: "main" } },
     ]);
