@@ -1,7 +1,7 @@
 import { Anthropic } from "@anthropic-ai/sdk/client";
 import { type CreateAdapter, Replays, type ReplyStream } from "../request/adapter.ts";
 import { Quirks } from "../request/quirks.ts";
-import { clientOptions } from "../request/transport.ts";
+import { clientOptions } from "../request/sdk-client.ts";
 import { messagesBody } from "./body.ts";
 import { MESSAGES_QUIRKS, type MessagesQuirk } from "./quirks.ts";
 import { readReply } from "./reply.ts";

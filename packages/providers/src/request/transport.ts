@@ -3,7 +3,7 @@ import { finished } from "node:stream/promises";
 import { parseJson } from "../json.ts";
 import type { Api, Server } from "../options.ts";
 import { type Address, isLoopback, parseAddress } from "./address.ts";
-import { Failure, failureOf, reportedFailure } from "./failure.ts";
+import { Failure, reportedFailure } from "./failure.ts";
 import { MAX_RESPONSE_BYTES, tooLong } from "./limits.ts";
 import { GRACE_MS, type Incoming, LONGEST_TIMER_MS, type Outgoing, type Send, sendDirect } from "./send.ts";
 import { waitInHeaders } from "./wait.ts";
@@ -72,36 +72,6 @@ export async function fetchJson(transport: Transport, url: string, options: Call
 
 export async function textOfAnswer({ body }: Answer): Promise<string> {
   return body ? text(body) : "";
-}
-
-/** Options that leave an SDK no say over keys, headers, retries, time-outs or logs, whatever the environment holds. */
-export function clientOptions(transport: Transport): {
-  baseURL: string;
-  apiKey: string;
-  fetch: typeof fetch;
-  maxRetries: 0;
-  timeout: number;
-  logLevel: "off";
-} {
-  return {
-    // The closing slash keeps an empty address from falling back to the vendor's.
-    baseURL: `${transport.root}/`,
-    apiKey: "unused",
-    maxRetries: 0,
-    timeout: LONGEST_TIMER_MS,
-    logLevel: "off",
-    // An SDK would report some errors, a proxy's refusal among them, as a time-out with no cause.
-    fetch: (url, { body, signal } = {}) =>
-      transport
-        .fetch(String(url), { body: String(body), signal: signal ?? undefined })
-        .then(toResponse, (error) => {
-          throw failureOf(error);
-        }),
-  };
-}
-
-function toResponse({ headers, body }: Answer): Response {
-  return new Response(body, { headers: { "content-type": headers.get("content-type") ?? "" } });
 }
 
 function headersFor({ apiKey, headers = {} }: Server, api: Api): Record<string, string> {

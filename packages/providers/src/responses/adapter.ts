@@ -1,7 +1,7 @@
 import { OpenAI } from "openai/client";
 import { type CreateAdapter, Replays, type ReplyStream } from "../request/adapter.ts";
 import { Quirks } from "../request/quirks.ts";
-import { clientOptions } from "../request/transport.ts";
+import { clientOptions } from "../request/sdk-client.ts";
 import { type ResponsesBody, responsesBody } from "./body.ts";
 import { RESPONSES_QUIRKS } from "./quirks.ts";
 import { readReply } from "./reply.ts";
