@@ -88,8 +88,11 @@ export function trialRoutes(companion: Companion) {
     )
     .post("/draft", input("json", drafting), async (c) => {
       const { id, ...options } = c.req.valid("json");
-      const { forms, dropped } = await verifier().draft(id, { ...options, signal: c.req.raw.signal });
-      return c.json({ forms, dropped });
+      const { forms, dropped, draftedIn } = await verifier().draft(id, {
+        ...options,
+        signal: c.req.raw.signal,
+      });
+      return c.json({ forms, dropped, draftedIn });
     })
     .get("/improvements", async (c) =>
       c.json({ improvements: await companion.workspace.improvements.jobs.list() }),
