@@ -155,3 +155,10 @@ test("a gain over absence does not pass for a verdict on an edit", async () => {
   expect(results).toMatchObject([{ recommendation: "promote", against: { kind: "absence" } }]);
   expect((await listed()).verdict).toBeUndefined();
 });
+
+test("learned skills are no doubles for sharing their template", async () => {
+  const { runtime } = await setUpVerifier({ project: {} });
+  await runtime.memory.add("Use RAII", { topic: "C++" });
+  await runtime.memory.add("Use LINQ", { topic: "C#" });
+  expect(await adviceOf(runtime)).toEqual({ "learned-cpp": "measure", "learned-csharp": "measure" });
+});

@@ -1,6 +1,7 @@
 import type { LibraryView } from "@metier/library";
 import {
   type Diagnostic,
+  LEARNED_PREFIX,
   missingFiles,
   missingNeeds,
   pluginRootOf,
@@ -52,6 +53,8 @@ export function textChecker(pageSize: number, servers: readonly string[]): (skil
           `Its body has ${body.length} characters, so the model gets it in pages of ${pageSize}. Move the detail into files beside it, and link to them.`,
         ),
       );
+    // Learned skills are mostly one template, whatever their facts are.
+    if (skill.id.startsWith(LEARNED_PREFIX)) return found;
     const [byBody, byDescription] = [bodies.match(skill, body), descriptions.match(skill, skill.description)];
     const twin = byBody ?? byDescription;
     if (!twin) return found;
