@@ -162,3 +162,16 @@ test("learned skills are no doubles for sharing their template", async () => {
   await runtime.memory.add("Use LINQ", { topic: "C#" });
   expect(await adviceOf(runtime)).toEqual({ "learned-cpp": "measure", "learned-csharp": "measure" });
 });
+
+test("a skill that a deny rule keeps from the model costs nothing, and is no dead weight", async () => {
+  const deny = "approval: {deny: [skill(deploy), read_file(.metier/skills/secret)]}";
+  const project = { ...bare("deploy"), ...bare("secret"), ...bare("idle"), ".metier/config.yaml": deny };
+  const { runtime, user } = await setUpVerifier({ project });
+  writeFiles(user.home, claudeLog("a", user.project, loading("other")));
+
+  expect(await adviceOf(runtime)).toEqual({ deploy: "keep", secret: "keep", idle: "disable" });
+  for (const id of ["deploy", "secret"]) {
+    expect((await runtime.care.stats(id)).skills).toMatchObject([{ reach: "user-only", catalogCost: 0 }]);
+    expect((await runtime.care.doctor({ id })).skill.explanation).toContain("A deny rule keeps");
+  }
+});

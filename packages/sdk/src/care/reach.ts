@@ -2,6 +2,8 @@ import { estimateTokens } from "@metier/core";
 import type { LibraryView } from "@metier/library";
 import { catalogBudget } from "@metier/library";
 import type { Skill } from "@metier/skills";
+import { deniedSkills } from "../session/denied-skills.ts";
+import { denyRulesOf } from "../session/deny-rules.ts";
 import type { CareContext } from "./context.ts";
 
 /** How the model comes to a skill, or why it does not. */
@@ -25,12 +27,15 @@ export interface CatalogStatus {
   reachOf(skill: Skill): { reach: Reach; explanation: string };
 }
 
-export function catalogStatus(
-  context: Pick<CareContext, "settings" | "model">,
-  library: LibraryView,
-): CatalogStatus {
+export function catalogStatus(context: CareContext, library: LibraryView): CatalogStatus {
   const contextWindow = contextWindowOf(context);
-  const { text, listed, omitted, shortened } = library.catalog(contextWindow);
+  const denied = deniedSkills(
+    library.registry,
+    denyRulesOf(context, context.settings.approval.deny),
+    context,
+  );
+  const offered = denied.size > 0 ? library.withhold((skill) => denied.has(skill)) : library;
+  const { text, listed, omitted, shortened } = offered.catalog(contextWindow);
   const lines = text.split("\n");
   const costs = new Map(listed.map((id, index) => [id, Buffer.byteLength(lines[index] ?? "")]));
   const budget = catalogBudget(context.settings.skills, contextWindow);
@@ -45,6 +50,11 @@ export function catalogStatus(
     if (above && !isReachable(above.reach)) return above;
     if (!library.isEnabled(skill))
       return because("disabled", `${id} is disabled in the settings. Run: metier skill enable ${id}`);
+    if (denied.has(skill))
+      return because(
+        "user-only",
+        `A deny rule keeps ${id} from the model. Take it out to let the model choose it.`,
+      );
     if (skill.command) return because("user-only", `It is a command, so only /${id} loads it.`);
     if (!skill.modelInvocable)
       return because(

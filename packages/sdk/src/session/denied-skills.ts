@@ -1,8 +1,8 @@
+import type { Warn } from "@metier/library";
 import type { Skill, SkillRegistry } from "@metier/skills";
 import picomatch from "picomatch";
 import type { SkillDenial } from "../disclosure/load.ts";
-import type { SessionContext } from "./context.ts";
-import { deniedPaths, deniedPatterns, permissionsOf } from "./deny-rules.ts";
+import { deniedPaths, deniedPatterns, type Place, permissionsOf } from "./deny-rules.ts";
 
 const MAX_NAMED = 5;
 
@@ -11,37 +11,34 @@ type Denied = ReadonlyMap<Skill, SkillDenial>;
 // A registry stays the same object until a skill changes, so a large library is not judged anew for each request.
 const known = new WeakMap<SkillRegistry, { key: string; denied: Denied }>();
 
-/** The skills that deny rules keep from the model. The user is warned of those that a rule for paths catches. */
-export function deniedSkills(
-  registry: SkillRegistry,
-  rules: readonly string[],
-  context: SessionContext,
-): Denied {
+/** The skills that deny rules keep from the model. */
+export function deniedSkills(registry: SkillRegistry, rules: readonly string[], place: Place): Denied {
   const key = JSON.stringify(rules);
   const last = known.get(registry);
   if (last?.key === key) return last.denied;
 
   const named = deniedPatterns(rules, "skill").flatMap((pattern) => skillsMatching(pattern, registry));
-  const closed = closedSkills(registry, rules, context);
   const denied = new Map<Skill, SkillDenial>();
   for (const skill of named) denied.set(skill, "named");
-  for (const skill of closed) denied.set(skill, "closed");
+  for (const skill of closedSkills(registry, rules, place)) denied.set(skill, "closed");
   known.set(registry, { key, denied });
-  if (closed.length > 0) {
-    const ids = closed.slice(0, MAX_NAMED).map(({ id }) => id);
-    const more = closed.length > MAX_NAMED ? ` and ${closed.length - MAX_NAMED} more` : "";
-    context.warn(
-      `A deny rule closes these skills' files, so they are left out: ${ids.join(", ")}${more}.`,
-      "denied-skills",
-    );
-  }
   return denied;
 }
 
-function closedSkills(registry: SkillRegistry, rules: readonly string[], context: SessionContext): Skill[] {
-  if (deniedPaths(rules, context.projectRoot, context.home?.user ?? context.env.HOME).read.length === 0)
-    return [];
-  const { canRead } = permissionsOf(rules, context, { quick: true });
+/** Names the skills that a rule for paths catches, since the user may not have meant them. */
+export function warnOfClosed(denied: Denied, warn: Warn): void {
+  const ids = [...denied].flatMap(([{ id }, denial]) => (denial === "closed" ? id : []));
+  if (ids.length === 0) return;
+  const more = ids.length > MAX_NAMED ? ` and ${ids.length - MAX_NAMED} more` : "";
+  warn(
+    `A deny rule closes these skills' files, so they are left out: ${ids.slice(0, MAX_NAMED).join(", ")}${more}.`,
+    "denied-skills",
+  );
+}
+
+function closedSkills(registry: SkillRegistry, rules: readonly string[], place: Place): Skill[] {
+  if (deniedPaths(rules, place.projectRoot, place.home?.user ?? place.env.HOME).read.length === 0) return [];
+  const { canRead } = permissionsOf(rules, place, { quick: true });
   return registry.all().filter(({ path }) => !canRead(path));
 }
 

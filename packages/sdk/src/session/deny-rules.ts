@@ -18,7 +18,7 @@ const CLAUDE_TOOLS = new Map([
   ["askuserquestion", ["ask_user"]],
 ]);
 
-type Place = Folders & { env: Environment; warn?: Warn };
+export type Place = Folders & { env: Environment; warn?: Warn };
 
 /** The settings file of Claude Code's that has a rule, and the project's folder that has the file, if one does. */
 type Source = { file?: string; folder?: string };
