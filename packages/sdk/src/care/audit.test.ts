@@ -134,6 +134,7 @@ test("a trial that helps is sent to promote only once there is a verdict for tha
   await verifier.measure(["notes"]);
   expect(await commandOf()).toBe("metier skill draft-evals notes");
   await (await verifier.draft("notes")).apply();
+  expect(await commandOf()).toBe("metier skill verify notes");
   await verifier.verify("notes");
   expect(await commandOf()).toBe("metier skill promote notes");
 

@@ -31,7 +31,10 @@ export async function measuredVerdicts(
       attempts.filter(describesNow(skill, library.folders.projectRoot)),
     ).reverse();
     const verdict = current.find(({ against }) => against.kind === "absence") ?? current[0];
-    if (verdict) found.set(skill.path, verdict);
+    if (!verdict) continue;
+    // Drafts that the skill has since saved as its own are drafts no more.
+    const isSaved = verdict.draftedIn !== undefined && ownSuite(skill).cases.length > 0;
+    found.set(skill.path, isSaved ? { ...verdict, draftedIn: undefined } : verdict);
   }
   return found;
 }
