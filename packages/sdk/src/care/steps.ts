@@ -10,6 +10,8 @@ export interface AuditAction {
   /** A `metier skill` command, or `measure`. */
   verb: string;
   ids: string[];
+  /** For `improve`, where that is not the score. */
+  aim?: "triggers" | "shorter";
 }
 
 /** Something worth doing, and the command that does it. */
@@ -41,8 +43,9 @@ export function commandOf(action: readonly string[], agent?: string): string {
 }
 
 /** What the command with these arguments does to a skill. */
-export function actionOf([verb = ""]: readonly string[], id: string): AuditAction {
-  return { verb: verb === "audit" ? "measure" : verb, ids: [id] };
+export function actionOf([verb = "", ...rest]: readonly string[], id: string): AuditAction {
+  const aim = (["triggers", "shorter"] as const).find((each) => rest.includes(`--${each}`));
+  return { verb: verb === "audit" ? "measure" : verb, ids: [id], ...(aim && { aim }) };
 }
 
 /** Where Metier has no model, the agent with the most sessions. */

@@ -139,6 +139,15 @@ describe.runIf(hasBrowser)("the Trials screen", () => {
     expect(readFileSync(await (await download).path(), "utf8")).toMatch(/deaf/);
   });
 
+  test("opens Improve on the aim that the audit advises", async () => {
+    const user = createUser(library("Say GOOD."));
+    const { env } = await startEndpoint(() => "No idea.");
+    await user.metier(["skill", "audit", "--measure"], { env });
+    const { page } = await openCompanion(user, env, "/skills");
+    await page.getByRole("link", { name: "Improve" }).first().click();
+    expect(await page.getByRole("radio", { name: "Better triggers" }).isChecked()).toBe(true);
+  });
+
   test("says what a skill that is no trial lacks, before anything is run", async () => {
     const user = createUser({ project: { [FILE]: notes("Be good.") } });
     const { page } = await openCompanion(user, (await startEndpoint([])).env, "/trials/notes");

@@ -3,6 +3,7 @@ import { FlaskConical, Sparkles, Wrench } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
 import { PlanButton } from "../../plans/plan-button.tsx";
 import { capital } from "../../text/words.ts";
+import { trialUrl } from "../../trials/trial-url.ts";
 import { LinkButton } from "../../ui/button.tsx";
 import { SwitchButton } from "../switch-button.tsx";
 
@@ -13,7 +14,7 @@ interface Props extends Pick<ComponentProps<typeof LinkButton>, "kind"> {
 }
 
 /** The button that does what the audit's command would. What spends tokens begins in Trials, which shows the cases first. */
-export function AuditButton({ action: { verb, ids }, url, kind }: Props): ReactNode {
+export function AuditButton({ action: { verb, ids, aim }, url, kind }: Props): ReactNode {
   const [id = ""] = ids;
   switch (verb) {
     case "disable":
@@ -32,14 +33,14 @@ export function AuditButton({ action: { verb, ids }, url, kind }: Props): ReactN
         <LinkButton
           kind={kind}
           icon={FlaskConical}
-          href={`/trials/${id}${verb === "draft-evals" ? "?tab=cases" : ""}`}
+          href={trialUrl(id, verb === "draft-evals" ? "cases" : "evidence")}
         >
           {verb === "draft-evals" ? "Add cases" : capital(verb)}
         </LinkButton>
       );
     case "improve":
       return (
-        <LinkButton kind={kind} icon={Sparkles} href={`/trials/${id}?tab=improve`}>
+        <LinkButton kind={kind} icon={Sparkles} href={trialUrl(id, "improve", { aim })}>
           Improve
         </LinkButton>
       );

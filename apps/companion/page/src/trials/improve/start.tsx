@@ -1,6 +1,7 @@
 import type { AgentChoice } from "@metier/sdk";
 import { Sparkles } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { useSearchParams } from "wouter";
 import type { Improving } from "../../../../src/trials/improvements.ts";
 import { useAction } from "../../server/action.ts";
 import { api } from "../../server/client.ts";
@@ -19,7 +20,12 @@ const AIMS = {
 
 /** Starts an attempt, or goes on from the last one with its options. */
 export function Start({ id, last }: { id: string; last?: Improving }): ReactNode {
-  const [options, setOptions] = useState<Improving["options"]>(last?.options ?? {});
+  const [params] = useSearchParams();
+  const advised = (["triggers", "shorter"] as const).find((each) => each === params.get("aim"));
+  const [options, setOptions] = useState<Improving["options"]>({
+    ...last?.options,
+    ...(advised && { aim: advised }),
+  });
   const set = (change: Improving["options"]): void => setOptions({ ...options, ...change });
   const first = useFirstChoice();
   const { aim = "score", agent = first?.agent, model } = options;
