@@ -60,7 +60,10 @@ const REWORDINGS: Partial<Record<string, Rewording[]>> = {
     [/bring that back: metier skill revert \S+/, "bring that back, under Removed."],
     [/(metier skill (?:draft-evals|improve) \S+) --agent \S+/, "$1"],
     [/or run: metier skill draft-evals \S+/, "or have them drafted, in Trials."],
-    [/(drafted for your review): metier skill draft-evals \S+/, "$1, choose Draft cases in Trials."],
+    [
+      /(drafted for your review|review and save them): metier skill draft-evals \S+/,
+      "$1, choose Draft cases in Trials.",
+    ],
     [/(turned into edits): metier skill improve \S+ --triggers/, "$1, choose Improve, and Better triggers."],
     [/(turned into edits): metier skill improve \S+/, "$1, choose Improve."],
     [/Try: metier skill improve \S+ --triggers/, "Try Better triggers."],

@@ -148,6 +148,23 @@ describe.runIf(hasBrowser)("the Trials screen", () => {
     expect(await page.getByRole("radio", { name: "Better triggers" }).isChecked()).toBe(true);
   });
 
+  test("leads from Improve to the cases that the audit drafted, and says whose they are", async () => {
+    const user = createUser({ home: library("").home, project: { [FILE]: notes("Say GOOD.") } });
+    const { env, requests } = await startEndpoint((request, index) =>
+      index === 0 ? JSON.stringify({ evals }) : obedient(request),
+    );
+    await user.metier(["skill", "audit", "--measure"], { env });
+    const spent = requests.length;
+    const { page } = await openCompanion(user, env, "/trials/notes");
+    await page.getByRole("link", { name: "Improve" }).click();
+    await page.getByRole("button", { name: "Improve", exact: true }).click();
+    await seen(page.getByText("The audit has drafted 6. To review and save them, choose Draft cases"));
+    await page.getByRole("link", { name: "Draft cases" }).click();
+    await page.getByRole("dialog").getByRole("button", { name: "Draft" }).click();
+    await seen(page.getByText("6 cases to review. The audit drafted them."));
+    expect(requests).toHaveLength(spent);
+  });
+
   test("says what a skill that is no trial lacks, before anything is run", async () => {
     const user = createUser({ project: { [FILE]: notes("Be good.") } });
     const { page } = await openCompanion(user, (await startEndpoint([])).env, "/trials/notes");

@@ -33,7 +33,7 @@ export function DraftDialog({ id, onDrafted, onClose }: Props): ReactNode {
     },
     ({ forms, dropped, draftedIn }) => {
       const leftOut = dropped > 0 ? ` ${count(dropped, "proposal")} could not be used.` : "";
-      const origin = draftedIn ? " The audit drafted them; give a number for new ones." : "";
+      const origin = draftedIn ? " The audit drafted them. For new ones, fill in “How many”." : "";
       toast(`${count(forms.length, "case")} to review.${leftOut}${origin}`);
       onDrafted(forms);
       onClose();
@@ -52,7 +52,8 @@ export function DraftDialog({ id, onDrafted, onClose }: Props): ReactNode {
       }
     >
       <p className="muted">
-        A model reads the skill and proposes cases. You review them before any is saved.
+        A model reads the skill and proposes cases. If the audit has drafted some, you get those, unless you
+        say how many. You review them before any is saved.
       </p>
       <Choice choice={choice} onChange={setPicked} />
       <NumberField label="How many" placeholder="10" max={50} value={size} onChange={setSize} />
