@@ -24,6 +24,7 @@ const REWORDINGS: Partial<Record<string, Rewording[]>> = {
   "unknown-model": [[/Check the name,/, "Check its name in Settings,"]],
   unreachable: [[/(check its address|Check the base URL)(?=[.;])/, "$1 in Settings"]],
   "context-overflow": [[/Send less, or raise .*/, "Send less, or choose a larger model in Settings."]],
+  "prompt-truncated": [[/set METIER_CONTEXT_WINDOW/, "the setting contextWindow"]],
   "needs-trust": TRUST,
   "links-out": TRUST,
   untrusted: TRUST,
@@ -33,7 +34,12 @@ const REWORDINGS: Partial<Record<string, Rewording[]>> = {
   "name-taken": [FORCE],
   "removed-skill": [[/`metier skill revert \S+` brings it back/, "Bring it back from its History"]],
   "nothing-to-revert": [[/from `metier skill history \S+` with --to/, "under History"], REMOVE],
-  "digest-mismatch": [[/: metier skill update \S+/, ", choose Check for updates."]],
+  "digest-mismatch": [
+    [/: metier skill update \S+/, ", choose Check for updates."],
+    [/: metier skill install (.+) --skill (\S+)/, ", choose Install, and take $2 from $1"],
+  ],
+  "unknown-skill": [[/ \(for your own skills, pass --global\)/, ""]],
+  aborted: [[/Run `metier learn`/, "Choose Learn from chats"]],
   disabled: [ENABLE],
   "disabled-parent": [ENABLE],
   bundled: [[/Turn it off with `metier skill disable \S+`/, "To turn it off, choose Disable"]],
@@ -53,7 +59,7 @@ const REWORDINGS: Partial<Record<string, Rewording[]>> = {
   "untrusted-threshold": TRUST,
   "partial-catalog": [[/see `metier skill doctor`/, "see Catalog, in the overview of Skills"]],
   "unknown-fact": [[/ See: metier memory list --all/, ""]],
-  // A plan's notes and a verdict's reasons have no code of their own.
+  // A plan's notes, a verdict's reasons and a chat command's report have no code of their own.
   note: [
     [/To measure it: metier skill verify \S+/, "To measure it, choose Verify in Trials."],
     [/`metier skill remove --members` takes/, "“Remove its members too” takes"],
@@ -69,6 +75,7 @@ const REWORDINGS: Partial<Record<string, Rewording[]>> = {
     [/Try: metier skill improve \S+ --triggers/, "Try Better triggers."],
     [/Try again with --force\./, "Choose Verify again."],
     [/ with --global/, " for all your projects"],
+    [/see `metier skill diff <id>` and `metier skill revert <id>`/, "see each one's History, in Skills"],
   ],
 };
 

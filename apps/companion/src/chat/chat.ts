@@ -12,6 +12,7 @@ import {
 } from "@metier/sdk";
 import type { ChatChange, ChatView, UserEntry } from "../chat-view.ts";
 import { pageErrorOf } from "../page-error.ts";
+import { inTheApp } from "../remedies.ts";
 import { entriesOf, userEntry } from "./entries.ts";
 import { LiveView } from "./live-view.ts";
 import { Waiting } from "./waiting.ts";
@@ -164,8 +165,8 @@ export class Chat {
 
   /** Resolves to the message that the command sends, if any. */
   async #control(command: SessionCommand): Promise<string | undefined> {
-    const { send, ...preview } = await command.run(this.session);
-    if (!send) this.#live.add({ kind: "report", preview });
+    const { send, summary, blocks } = await command.run(this.session);
+    if (!send) this.#live.add({ kind: "report", preview: { summary: inTheApp(summary, "note"), blocks } });
     this.#live.set({ planning: this.session.planning });
     return send;
   }

@@ -30,6 +30,21 @@ test("/plan and /undo work when typed, and a queued message steers the turn or c
   expect(existsSync(join(user.project, "a"))).toBe(false);
 });
 
+test("/diff and /undo name the screen that has a skill's changes", async () => {
+  const input = { name: "notes", description: "Use for notes.", body: "Be brief." };
+  const { env } = await startEndpoint([{ calls: [["write_skill", input]] }, "Saved."]);
+  const app = await launch(createUser(), env);
+  const { id } = await app.api("/chats", { text: "save it" });
+  await app.api(`/chats/${id}/approvals/${(await app.settled(id)).approvals[0].id}`, { allow: true });
+  await app.settled(id);
+  for (const text of ["/diff", "/undo"]) {
+    await app.api("/chats", { id, text, typed: true });
+    expect((await app.settled(id)).entries.at(-1).preview.summary).toMatch(
+      /Nor are changes to skills: see each one's History, in Skills\.$/,
+    );
+  }
+});
+
 test("leaving auto mode in the settings counts in a turn that is running", async () => {
   const user = createUser({ home: { ".metier/config.yaml": "approval: {mode: auto}" } });
   const endpoint = await startEndpoint((_, step) => {

@@ -69,7 +69,8 @@ function ChangesDialog({
       </Loaded>
       <p className="small muted">
         {running && "Undo waits until the turn has ended. "}
-        What commands did is neither shown nor undone. A file that was changed since is left as it is.
+        What commands did is neither shown nor undone. Nor are changes to skills: see each one's History, in
+        Skills. A file that was changed since is left as it is.
       </p>
     </Dialog>
   );
