@@ -228,6 +228,19 @@ describe.runIf(hasBrowser)("the Skills screen", () => {
     await expect.poll(text, SOON).toContain("Hidden.");
   });
 
+  test("warns of a trial whose evidence has lost its skill, until that file is deleted", async () => {
+    const user = createUser();
+    const source = scratchFolder({ "notes/SKILL.md": skillText("notes") });
+    await user.metier(["skill", "install", source, "--yes"]);
+    const { page } = await openCompanion(user, {}, "/skills");
+    await seen(page.getByRole("option", { name: /^notes/ }));
+    const warning = page.getByText("The trial that this evidence file records is gone.");
+    rmSync(join(user.project, ".agents/skills/notes"), { recursive: true });
+    await seen(warning);
+    rmSync(join(user.project, ".metier/evidence"), { recursive: true });
+    await gone(warning);
+  });
+
   test("follows a skill that an edit renames", async () => {
     const { page } = await openCompanion(createUser({ project: notes("Old.") }), {}, "/skills/notes");
     await page.getByRole("link", { name: "Edit" }).click();

@@ -12,6 +12,7 @@ import { HAS_STATUS, type Listed } from "../list/filters.ts";
 import { Audit } from "./audit.tsx";
 import { Installed } from "./installed.tsx";
 import { LeftOut } from "./left-out.tsx";
+import { Warnings } from "./warnings.tsx";
 
 /** The library as a whole: what to do next, what it costs, and what is left out. */
 export function Overview({ onAdd }: { onAdd(way: "install" | "new"): void }): ReactNode {
@@ -20,10 +21,11 @@ export function Overview({ onAdd }: { onAdd(way: "install" | "new"): void }): Re
       <Bar title="Overview" back="/skills" />
       <Scroll label="Overview">
         <Loaded query={useLibrary()}>
-          {({ skills, catalog }) => (
+          {({ skills, diagnostics, catalog }) => (
             <Page>
               {skills.every(({ scope }) => scope === "bundled") && <Welcome onAdd={onAdd} />}
               <Totals skills={skills} />
+              <Warnings skills={skills} diagnostics={diagnostics} />
               <Audit size={skills.length} />
               <Catalog {...catalog} />
               <Installed />
