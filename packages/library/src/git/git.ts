@@ -16,6 +16,7 @@ export interface GitOptions {
   /** The user's environment is how their credentials and SSH settings reach git. */
   env: Environment;
   config?: Readonly<Record<string, string>>;
+  /** Never empty for a command that reads it: simple-git would leave stdin open. */
   input?: string;
   /** In bytes; 256 MiB by default. More fails with the code `too-large`. */
   maxOutput?: number;

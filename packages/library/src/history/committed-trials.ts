@@ -6,6 +6,7 @@ import { gitFolders } from "../git/repository.ts";
 import type { StorageContext } from "../storage/storage.ts";
 
 const MAX_COMMITS = 500;
+const TIME_LIMIT_MS = 10_000;
 const ADDED_STATUS = /^\+\s*"(sha256:\w+)": "(\w+)"/gm;
 
 const lastRead = new WeakMap<StorageContext["storage"], { index?: number; trials: Promise<Set<string>> }>();
@@ -25,11 +26,16 @@ export function committedTrials(context: StorageContext): Promise<ReadonlySet<st
 
 // This runs in projects that are not trusted, so it uses plumbing, which starts no filter, and may fetch nothing.
 async function readTrials({ projectRoot: cwd, env }: StorageContext): Promise<Set<string>> {
-  const git = { cwd, env: { ...env, GIT_ALLOW_PROTOCOL: "none" } };
+  const git = {
+    cwd,
+    env: { ...env, GIT_ALLOW_PROTOCOL: "none" },
+    signal: AbortSignal.timeout(TIME_LIMIT_MS),
+  };
   const commits = await runGit(
     ["rev-list", `--max-count=${MAX_COMMITS}`, "--ignore-missing", "HEAD", "MERGE_HEAD", "--"],
     git,
   );
+  if (commits.length === 0) return new Set();
   const diff = ["diff-tree", "--stdin", "--root", "--patch", "--text", "--", ".metier/evidence"];
   const added = [...String(await runGit(diff, { ...git, input: String(commits) })).matchAll(ADDED_STATUS)];
   const trials = new Set(added.map(([, content = ""]) => content));
