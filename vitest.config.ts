@@ -21,7 +21,7 @@ export default defineConfig({
       },
       { extends: true, test: { name: "isolated", include: ISOLATED } },
     ],
-    // By default one core is left free, which on two doubles the time.
+    // By default one core is left free, so on two the files would run one at a time.
     maxWorkers: "100%",
     setupFiles: ["scripts/testkit/setup.mjs"],
     testTimeout: 120_000,

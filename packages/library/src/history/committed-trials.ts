@@ -1,5 +1,5 @@
 // Someone who settles a merge by taking one side's evidence file may keep the other side's text. Git still has its record.
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { runGit } from "../git/git.ts";
 import { gitFolders } from "../git/repository.ts";
@@ -9,16 +9,16 @@ const MAX_COMMITS = 500;
 const TIME_LIMIT_MS = 10_000;
 const ADDED_STATUS = /^\+\s*"(sha256:\w+)": "(\w+)"/gm;
 
-const lastRead = new WeakMap<StorageContext["storage"], { index?: number; trials: Promise<Set<string>> }>();
+const lastRead = new WeakMap<StorageContext["storage"], { index: number; trials: Promise<Set<string>> }>();
 
 /** The contents that an evidence file of a recent commit listed, and none as promoted. A merge under way counts too. */
-export function committedTrials(context: StorageContext): Promise<ReadonlySet<string>> {
+export async function committedTrials(context: StorageContext): Promise<ReadonlySet<string>> {
   // Each commit, merge and checkout writes git's index.
-  const index = statSync(join(gitFolders(context.projectRoot).own, "index"), {
-    throwIfNoEntry: false,
-  })?.ctimeMs;
+  const file = join(gitFolders(context.projectRoot).own, "index");
+  if (!existsSync(file)) return new Set();
+  const index = statSync(file).ctimeMs;
   const known = lastRead.get(context.storage);
-  if (known && known.index === index) return known.trials;
+  if (known?.index === index) return known.trials;
   const trials = readTrials(context).catch(() => new Set<string>());
   lastRead.set(context.storage, { index, trials });
   return trials;
