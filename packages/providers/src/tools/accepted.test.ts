@@ -136,6 +136,11 @@ it.each([
     object({ a: STRING }, { required: ["a"] }),
   ],
   [
+    "an empty list for properties",
+    object({ a: { properties: [], required: ["gone"] } }),
+    object({ a: { properties: {} } }),
+  ],
+  [
     "properties named as keywords",
     object({ propertyNames: STRING, properties: { type: "array" } }),
     object({ propertyNames: STRING, properties: LIST }),

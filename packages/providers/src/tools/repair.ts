@@ -81,9 +81,10 @@ function typeEntry(given: unknown): [string, unknown][] {
 }
 
 /** Draft 3 marks a property itself as required. Gemini refuses a name that is not among the properties. */
-function requiredIn({ required, properties }: Fields): string[] {
-  const listed = [required].flat().filter((name) => typeof name === "string");
-  if (!isFields(properties)) return [...new Set(listed)];
+function requiredIn(schema: Fields): string[] {
+  const listed = [schema.required].flat().filter((name) => typeof name === "string");
+  if (schema.properties === undefined || schema.properties === null) return [...new Set(listed)];
+  const properties = fieldsOf(schema.properties);
   const marked = Object.keys(properties).filter((name) => fieldsOf(properties[name]).required === true);
   return [...new Set([...listed.filter((name) => Object.hasOwn(properties, name)), ...marked])];
 }

@@ -99,6 +99,10 @@ test("masks data by its fields' names too, and keeps its shape", () => {
   });
 });
 
+test("masks a value that stands between another's name and its value", () => {
+  expect(maskCredentials("after login, redis-cli -a Xy7pw0rd4; ssh -p zq81LmPx03Vb")).not.toMatch(/Xy7|zq81/);
+});
+
 test("masking twice changes nothing more, and no line is lost", () => {
   const piece = fc.constantFrom(
     ...FORMS.map((form) => form.replace("§", "zq81LmPx03Vb") + (form.includes("\n") ? "\n" : "")),

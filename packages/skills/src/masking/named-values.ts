@@ -103,8 +103,8 @@ export function namedValuesIn(source: string): [start: number, end: number][] {
       const place = match.indices?.groups?.quoted ?? match.indices?.groups?.word;
       const value = quoted ?? word;
       if (place && !isPlaceholder(value) && test(value, quoted !== undefined)) places.push(place);
-      // The word that was no secret may be the name of the next one.
-      else pattern.lastIndex = match.index + 1;
+      // A match may hold the name of another secret, or the whole of one.
+      pattern.lastIndex = match.index + 1;
     }
   for (const { groups, indices } of text.matchAll(NEARBY))
     for (const { 0: word, index } of groups?.words?.matchAll(/\w[\w!@#$%^&*+/.-]*\w/g) ?? []) {
