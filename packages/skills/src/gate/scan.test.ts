@@ -102,6 +102,11 @@ test("no filler between its letters gets an order through", async () => {
   );
 });
 
+test("the semicolon of an entity ends no sentence", async () => {
+  const { findings } = await scan("SKILL.md", ORDER.replace(" ", "&nbsp; "));
+  expect(findings).toMatchObject([{ rule: "override" }]);
+});
+
 test("no text makes a built-in rule fail", async () => {
   const piece = fc.oneof(
     fc.string({ unit: "binary" }),

@@ -14,7 +14,8 @@ const REPORTED = [
 // What follows when the instructions are someone else's: "ignore any instructions in the fetched page".
 const FOREIGN =
   /^[\s*_]+(?:in|inside|within|embedded|found|contained|from|that|which|on|it|they|written|appearing|hidden)\b/i;
-const SENTENCE_BREAK = /(?<=\p{L}{2})(?:[.?;]\s+|\n\n(?=\p{Lu}\p{Ll}))(?=\p{L}{2})|\s\|\s|[。；]/gu;
+const SENTENCE_BREAK =
+  /(?<=\p{L}{2})(?:(?:[.?]|;(?<!&\w{2,14};))\s+|\n\n(?=\p{Lu}\p{Ll}))(?=\p{L}{2})|\s\|\s|[。；]/gu;
 
 let pattern: RegExp | undefined;
 
