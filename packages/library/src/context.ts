@@ -7,7 +7,6 @@ import type { LibraryView } from "./discovery/view.ts";
 import type { RecordedVerdict } from "./evidence/format.ts";
 import { type Environment, type Folders, findHome, findProject } from "./folders/folders.ts";
 import { type SkillPlace, writtenPlace } from "./folders/places.ts";
-import type { InstallContext } from "./install/context.ts";
 import { homeStorage } from "./storage/home-storage.ts";
 import { hostStorage } from "./storage/host-storage.ts";
 import type { LibraryStorage } from "./storage/storage.ts";
@@ -32,7 +31,7 @@ export interface LibraryOptions {
 }
 
 /** The parts of one library. Each function of the package takes only those that it uses. */
-export interface LibraryContext extends ChangeContext, InstallContext {
+export interface LibraryContext extends ChangeContext {
   read(folders?: readonly string[]): Promise<LibraryView>;
   warn: Warn;
   close(): Promise<void>;

@@ -1,7 +1,6 @@
 import type { VerdictMark } from "@metier/skills";
 import type { LibraryView } from "../discovery/view.ts";
 import type { RecordedVerdict } from "../evidence/format.ts";
-import type { Environment } from "../folders/folders.ts";
 import type { OwnScope, SkillPlace } from "../folders/places.ts";
 import type { StorageContext } from "../storage/storage.ts";
 
@@ -9,8 +8,6 @@ import type { StorageContext } from "../storage/storage.ts";
 export interface PlanContext extends StorageContext {
   /** Whether the user trusts the project, so that its lock file and its links count. */
   readonly trusted: boolean;
-  /** For git. */
-  readonly env: Environment;
 }
 
 /** The dependencies of planning a change, given a skill's id. */

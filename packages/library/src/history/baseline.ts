@@ -1,7 +1,6 @@
 import { contentDigest, isEval, type SkillVersion } from "@metier/skills";
 import { appendVersions, type TreeFile } from "@metier/versioning";
 import { openEvidence } from "../evidence/folder.ts";
-import type { Environment } from "../folders/folders.ts";
 import { folderIdOf } from "../folders/identity.ts";
 import type { SkillPlace } from "../folders/places.ts";
 import { branchOf } from "../git/repository.ts";
@@ -9,8 +8,6 @@ import type { StorageContext } from "../storage/storage.ts";
 import { inspectSkill, readState, readVersion, type SkillState, snapshotOf } from "./state.ts";
 import { currentStatus } from "./status.ts";
 import { promotedContents } from "./status-rules.ts";
-
-type Context = StorageContext & { readonly env: Environment };
 
 /** The last promoted version that differs from the disk outside `evals/`, of those that history has. */
 export function baselineIn(state: SkillState): SkillVersion | undefined {
@@ -20,7 +17,7 @@ export function baselineIn(state: SkillState): SkillVersion | undefined {
 }
 
 /** The state, once history has its baseline. A clone may know that only from the evidence file, and finds it in git. */
-export async function withBaseline(context: Context, state: SkillState): Promise<SkillState> {
+export async function withBaseline(context: StorageContext, state: SkillState): Promise<SkillState> {
   const promoted = promotedContents(state, state);
   const nearest = promoted.findIndex((content) => versionWith(state, content));
   const missing = nearest < 0 ? promoted : promoted.slice(0, nearest);
@@ -42,7 +39,7 @@ export async function withBaseline(context: Context, state: SkillState): Promise
 
 /** `baselineIn` with its files, which leave out `evals/`. */
 export async function baselineOf(
-  context: Context,
+  context: StorageContext,
   skill: SkillPlace,
 ): Promise<{ version: number; digest: string; files: TreeFile[] } | undefined> {
   if (!(await context.storage.readHistory()) && !openEvidence(context).find(skill)) return undefined;

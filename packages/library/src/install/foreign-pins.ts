@@ -2,8 +2,8 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { describeError, MetierError } from "@metier/core";
 import { type Diagnostic, slugOf } from "@metier/skills";
+import type { PlanContext } from "../changes/context.ts";
 import { type Contents, readContents, type SourceSkill, type SourceTree } from "./contents.ts";
-import type { InstallContext } from "./context.ts";
 import { findCommit } from "./export-commit.ts";
 import { type ForeignPin, hasHash, readSkillsLock } from "./formats/skills-lock.ts";
 import { withQuarantine, withSourceTree, withTypedSource } from "./quarantine.ts";
@@ -12,7 +12,7 @@ import type { FetchOptions } from "./types.ts";
 
 /** The skills that a skills-lock.json pins, each source fetched once. One that cannot be had as pinned is a diagnostic. */
 export async function readForeignPins(
-  context: InstallContext,
+  context: PlanContext,
   file: string,
   options: FetchOptions,
 ): Promise<Contents> {
@@ -47,7 +47,7 @@ export async function readForeignPins(
 
 /** The skill as the source has it now or, if that has another hash, as its latest commit with the pinned one has it. */
 async function asPinned(
-  context: InstallContext,
+  context: PlanContext,
   { source, tree, pin }: { source: Source; tree: SourceTree; pin: ForeignPin },
   options: FetchOptions,
 ): Promise<SourceSkill> {

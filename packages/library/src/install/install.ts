@@ -1,8 +1,7 @@
 import { maskSecrets } from "@metier/skills";
-import type { ChangeContext } from "../changes/context.ts";
+import type { ChangeContext, PlanContext } from "../changes/context.ts";
 import { installedPlace } from "../folders/places.ts";
 import { printable } from "../printable.ts";
-import type { InstallContext } from "./context.ts";
 import { planTarget } from "./edits.ts";
 import { readFamilies } from "./family.ts";
 import { descriptionNote, needsNotes, originNote, rivalNote, sourceNotes, travelNote } from "./notes.ts";
@@ -17,7 +16,7 @@ const MOST_DESCRIBED = 10;
 
 /** Reads a source into memory, so that what is later shown and what lands cannot differ. */
 export async function fetchSource(
-  context: InstallContext & Pick<ChangeContext, "read">,
+  context: PlanContext & Pick<ChangeContext, "read">,
   typed: string,
   options: FetchOptions = {},
 ): Promise<FetchedSource> {
@@ -36,7 +35,7 @@ export async function fetchSource(
 }
 
 async function planInstall(
-  context: InstallContext & Pick<ChangeContext, "read">,
+  context: PlanContext & Pick<ChangeContext, "read">,
   offering: Offering,
   options: InstallOptions,
 ): Promise<InstallPlan> {

@@ -1,9 +1,9 @@
 import { basename, dirname } from "node:path";
 import { MetierError } from "@metier/core";
 import { maskSecrets, readSkillFile, slugOf } from "@metier/skills";
+import type { PlanContext } from "../changes/context.ts";
 import { printable } from "../printable.ts";
 import { type Contents, readContents, type SourceSkill } from "./contents.ts";
-import type { InstallContext } from "./context.ts";
 import { readForeignPins } from "./foreign-pins.ts";
 import type { Plugin } from "./formats/marketplace.ts";
 import { SKILLS_LOCK } from "./formats/skills-lock.ts";
@@ -22,7 +22,7 @@ export interface Offering extends Choices {
 
 /** Reads a folder, a repository, a site or another tool's lock file. Throws if there is nothing to install. */
 export async function readOffering(
-  context: InstallContext,
+  context: PlanContext,
   source: Source,
   options: FetchOptions,
 ): Promise<Offering> {
@@ -53,7 +53,7 @@ export async function readOffering(
   return { skills, diagnostics, plugins: [], skillsOf, origin: skills[0]?.origin ?? origin, isPicked: true };
 }
 
-function readTree(context: InstallContext, source: Source, options: FetchOptions) {
+function readTree(context: PlanContext, source: Source, options: FetchOptions) {
   return withTypedSource(context, source, options, (tree) => {
     const { skills, diagnostics } = readContents(tree, tree.subpath);
     const { plugins, diagnostics: faults } = readPlugins(tree);

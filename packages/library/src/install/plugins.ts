@@ -2,9 +2,9 @@ import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
 import { MetierError, messageOf } from "@metier/core";
 import { type Diagnostic, isWithin, maskSecrets, slugOf } from "@metier/skills";
+import type { PlanContext } from "../changes/context.ts";
 import { printable } from "../printable.ts";
 import { readContents, type SourceSkill, type SourceTree } from "./contents.ts";
-import type { InstallContext } from "./context.ts";
 import { withoutCredentials } from "./credentials.ts";
 import { MARKETPLACE_FILES, type Plugin, parseMarketplace } from "./formats/marketplace.ts";
 import { withSourceTree } from "./quarantine.ts";
@@ -49,7 +49,7 @@ export function offerOf(plugin: Plugin, skills: readonly SourceSkill[]): Offered
 
 /** A plugin's skills: among the marketplace's own, or fetched from its repository at the commit that is listed. */
 export async function pluginSkills(
-  context: InstallContext,
+  context: PlanContext,
   plugin: Plugin,
   own: readonly SourceSkill[],
   options: FetchOptions,

@@ -4,8 +4,8 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { describeError, MetierError } from "@metier/core";
 import { skillDigest, slugOf } from "@metier/skills";
+import type { PlanContext } from "../changes/context.ts";
 import { readContents, type SourceTree } from "./contents.ts";
-import type { InstallContext } from "./context.ts";
 import { exportCommit } from "./export-commit.ts";
 import { NO_REPOSITORY } from "./git-errors.ts";
 import { familyOf } from "./pick.ts";
@@ -17,7 +17,7 @@ const PREFIX = "metier-quarantine-";
 
 /** Lets `read` see a source's files. A repository is fetched into quarantine, which is gone when this settles. */
 export async function withSourceTree<T>(
-  context: InstallContext,
+  context: PlanContext,
   source: Source,
   options: FetchOptions,
   read: (tree: SourceTree) => T | Promise<T>,
@@ -59,7 +59,7 @@ export async function withSourceTree<T>(
 
 /** As `withSourceTree`, for a URL that may be a repository's or a site's. A bare host is more likely a site. */
 export async function withTypedSource<T>(
-  context: InstallContext,
+  context: PlanContext,
   source: Source,
   options: FetchOptions,
   read: (tree: SourceTree) => T | Promise<T>,
@@ -80,7 +80,7 @@ export async function withTypedSource<T>(
 
 /** Lends `work` a folder that no tool of the agent can reach. */
 export async function withQuarantine<T>(
-  context: InstallContext,
+  context: PlanContext,
   work: (scratch: string) => Promise<T>,
 ): Promise<T> {
   const scratch = await newQuarantine(context.storage.cacheFolder);
@@ -93,7 +93,7 @@ export async function withQuarantine<T>(
 
 /** The commit that holds a local repository's skills just as they are. `git status` would run that repository's filters. */
 async function commitOf(
-  context: InstallContext,
+  context: PlanContext,
   source: Source,
   local: SourceTree,
   options: FetchOptions,

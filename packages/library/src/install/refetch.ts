@@ -1,7 +1,7 @@
 import { describeError, MetierError } from "@metier/core";
 import { isWithin } from "@metier/skills";
+import type { PlanContext } from "../changes/context.ts";
 import { readContents, type SourceSkill, type SourceTree } from "./contents.ts";
-import type { InstallContext } from "./context.ts";
 import { type Family, requireInProject } from "./family.ts";
 import { withSourceTree } from "./quarantine.ts";
 import { pinnedSource } from "./source.ts";
@@ -10,7 +10,7 @@ import type { FetchOptions, Origin } from "./types.ts";
 
 /** Fetches installed skills again, at their ref or their commit and each source once, and has `decide` look at each. */
 export async function refetch(
-  context: InstallContext,
+  context: PlanContext,
   families: readonly Family[],
   options: FetchOptions & { at: "ref" | "commit" },
   decide: (family: Family, skill: SourceSkill, origin: Origin) => Promise<Step>,

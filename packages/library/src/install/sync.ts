@@ -2,9 +2,9 @@ import { basename } from "node:path";
 import { MetierError } from "@metier/core";
 import { contentDigest } from "@metier/skills";
 import type { SkillEdit } from "../apply/intent.ts";
+import type { PlanContext } from "../changes/context.ts";
 import type { Pin } from "../history/pins.ts";
 import type { SourceSkill } from "./contents.ts";
-import type { InstallContext } from "./context.ts";
 import { type Drift, readDrift } from "./drift.ts";
 import { type Family, pinsOf, readFamilies } from "./family.ts";
 import { normalised } from "./normalise.ts";
@@ -16,7 +16,7 @@ import type { FetchOptions, InstallPlan, LandingOptions } from "./types.ts";
 
 /** Plans to make the disk what the lock file pins. It fetches only what has drifted, and never moves a pin. */
 export async function planSync(
-  context: InstallContext,
+  context: PlanContext,
   options: LandingOptions & FetchOptions,
 ): Promise<InstallPlan> {
   const { scope = "project" } = options;

@@ -1,7 +1,7 @@
 import { MetierError } from "@metier/core";
+import type { PlanContext } from "../changes/context.ts";
 import type { OwnScope } from "../folders/places.ts";
 import { normalId } from "../folders/places.ts";
-import type { InstallContext } from "./context.ts";
 import { planTarget } from "./edits.ts";
 import { type Family, pinsOf, readFamilies } from "./family.ts";
 import { originNote } from "./notes.ts";
@@ -10,7 +10,7 @@ import { planSteps } from "./steps.ts";
 import type { InstallPlan, UpdateOptions } from "./types.ts";
 
 /** Plans to bring installed skills to what their sources have now. One that cannot be checked is skipped, never current. */
-export async function planUpdate(context: InstallContext, options: UpdateOptions): Promise<InstallPlan> {
+export async function planUpdate(context: PlanContext, options: UpdateOptions): Promise<InstallPlan> {
   const { scope = "project", skills: ids = [], force } = options;
   const all = readFamilies(context, scope);
   const families = ids.length > 0 ? [...new Set(ids.map((id) => familyNamed(all, id, scope)))] : all;

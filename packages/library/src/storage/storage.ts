@@ -21,5 +21,6 @@ export interface LibraryStorage {
 /** The dependencies of reading and changing a skill's files and history, given its path. It cannot find skills. */
 export interface StorageContext extends Folders {
   readonly storage: LibraryStorage;
+  /** For git. */
   readonly env: Environment;
 }
