@@ -2,7 +2,7 @@ import { estimateTokens } from "@metier/core";
 import type { LibraryView } from "@metier/library";
 import { catalogBudget } from "@metier/library";
 import type { Skill } from "@metier/skills";
-import { deniedSkills } from "../session/denied-skills.ts";
+import { deniedSkills, withoutDenied } from "../session/denied-skills.ts";
 import { denyRulesOf } from "../session/deny-rules.ts";
 import type { CareContext } from "./context.ts";
 
@@ -34,8 +34,7 @@ export function catalogStatus(context: CareContext, library: LibraryView): Catal
     denyRulesOf(context, context.settings.approval.deny),
     context,
   );
-  const offered = denied.size > 0 ? library.withhold((skill) => denied.has(skill)) : library;
-  const { text, listed, omitted, shortened } = offered.catalog(contextWindow);
+  const { text, listed, omitted, shortened } = withoutDenied(library, denied).catalog(contextWindow);
   const lines = text.split("\n");
   const costs = new Map(listed.map((id, index) => [id, Buffer.byteLength(lines[index] ?? "")]));
   const budget = catalogBudget(context.settings.skills, contextWindow);

@@ -1,4 +1,4 @@
-import type { Warn } from "@metier/library";
+import type { LibraryView, Warn } from "@metier/library";
 import type { Skill, SkillRegistry } from "@metier/skills";
 import picomatch from "picomatch";
 import type { SkillDenial } from "../disclosure/load.ts";
@@ -23,6 +23,11 @@ export function deniedSkills(registry: SkillRegistry, rules: readonly string[], 
   for (const skill of closedSkills(registry, rules, place)) denied.set(skill, "closed");
   known.set(registry, { key, denied });
   return denied;
+}
+
+/** The library as the model is offered it. With nothing denied it is the same view, and keeps its catalog. */
+export function withoutDenied(library: LibraryView, denied: Denied): LibraryView {
+  return denied.size > 0 ? library.withhold((skill) => denied.has(skill)) : library;
 }
 
 /** Names the skills that a rule for paths catches, since the user may not have meant them. */

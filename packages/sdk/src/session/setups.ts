@@ -3,7 +3,7 @@ import type { LibraryView } from "@metier/library";
 import type { Reader } from "../disclosure/load.ts";
 import { offerSkills } from "../disclosure/offer.ts";
 import type { SessionContext } from "./context.ts";
-import { deniedSkills, warnOfClosed } from "./denied-skills.ts";
+import { deniedSkills, warnOfClosed, withoutDenied } from "./denied-skills.ts";
 import { deniedPatterns } from "./deny-rules.ts";
 import { systemPromptOf } from "./instructions.ts";
 import { NeededTools, SMALL_WINDOW } from "./needed-tools.ts";
@@ -51,7 +51,7 @@ export class Setups {
     const denied = deniedSkills(library.registry, this.#rules, this.#context);
     warnOfClosed(denied, this.#context.warn);
     this.#denied = denied;
-    this.library = denied.size > 0 ? library.withhold((skill) => denied.has(skill)) : library;
+    this.library = withoutDenied(library, denied);
   }
 
   reader(): Reader & { context: SessionContext } {
