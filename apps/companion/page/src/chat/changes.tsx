@@ -8,6 +8,7 @@ import { answerTo, api } from "../server/client.ts";
 import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { Loaded } from "../ui/states.tsx";
+import { toastError } from "../ui/toasts.tsx";
 import { Diff } from "../viewers/diff.tsx";
 
 const FILE_TOOLS = ["write_file", "edit_file"];
@@ -15,13 +16,20 @@ const FILE_TOOLS = ["write_file", "edit_file"];
 /** Opens all that a chat's edits have changed, from where the last turn's can be undone. */
 export function ChangesButton({ id, view }: { id: string; view: ChatView }): ReactNode {
   const [open, setOpen] = useState(false);
+  const undo = useAction([], () => api.chats.$post({ json: { id, text: "/undo", typed: true } }));
+  const close = (): void => setOpen(false);
+  // The chat tells of the undo, maybe before the request is answered. So the dialog gives the keys back at once.
+  const onUndo = (): void => {
+    close();
+    undo.mutate(undefined, { onError: toastError });
+  };
   return (
     view.entries.some(isEdit) && (
       <>
-        <Button icon={FileDiff} onClick={() => setOpen(true)}>
+        <Button icon={FileDiff} busy={undo.isPending} onClick={() => setOpen(true)}>
           Changes
         </Button>
-        {open && <ChangesDialog id={id} running={view.running} onClose={() => setOpen(false)} />}
+        {open && <ChangesDialog id={id} running={view.running} onUndo={onUndo} onClose={close} />}
       </>
     )
   );
@@ -35,10 +43,12 @@ function isEdit(entry: Entry): boolean {
 function ChangesDialog({
   id,
   running,
+  onUndo,
   onClose,
 }: {
   id: string;
   running: boolean;
+  onUndo(): void;
   onClose(): void;
 }): ReactNode {
   const changes = useQuery({
@@ -47,17 +57,15 @@ function ChangesDialog({
     queryFn: () => answerTo(api.chats[":id"].diff.$get({ param: { id } })),
     gcTime: 0,
   });
-  const undo = useAction([], () => api.chats.$post({ json: { id, text: "/undo", typed: true } }), onClose);
   useEffect(() => focusMainField, []);
   return (
     <Dialog
       title="This chat's edits"
       wide
-      error={undo.error}
-      onSubmit={() => undo.mutate()}
+      onSubmit={onUndo}
       onClose={onClose}
       actions={
-        <Button type="submit" icon={Undo2} busy={undo.isPending} disabled={running || !changes.data?.diff}>
+        <Button type="submit" icon={Undo2} disabled={running || !changes.data?.diff}>
           Undo the last turn's edits
         </Button>
       }

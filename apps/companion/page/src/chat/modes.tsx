@@ -4,7 +4,7 @@ import { useAction } from "../server/action.ts";
 import { api } from "../server/client.ts";
 import { useSettings } from "../server/reads.ts";
 import { Button } from "../ui/button.tsx";
-import { toast } from "../ui/toasts.tsx";
+import { toast, toastError } from "../ui/toasts.tsx";
 
 /** Without `id`, the mode goes with the first message. */
 export function PlanToggle({
@@ -25,7 +25,7 @@ export function PlanToggle({
       icon={ClipboardList}
       title="The agent may look, but change nothing"
       aria-pressed={on}
-      onClick={() => (id ? change.mutate(id, { onError }) : onChange(!on))}
+      onClick={() => (id ? change.mutate(id, { onError: toastError }) : onChange(!on))}
     >
       Plan
     </Button>
@@ -46,14 +46,12 @@ export function EditsToggle(): ReactNode {
       title="Each edit waits for your yes. This holds in every chat, and in the terminal"
       aria-pressed={on}
       onClick={() =>
-        setBy ? toast(`The ${setBy} settings decide that here.`) : change.mutate(undefined, { onError })
+        setBy
+          ? toast(`The ${setBy} settings decide that here.`)
+          : change.mutate(undefined, { onError: toastError })
       }
     >
       Ask before edits
     </Button>
   );
-}
-
-function onError({ message }: Error): void {
-  toast(message);
 }

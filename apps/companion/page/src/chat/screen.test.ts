@@ -244,6 +244,10 @@ describe.runIf(hasBrowser)("the Chat screen", () => {
 
     await page.getByRole("button", { name: "Changes" }).click();
     await seen(page.getByRole("dialog").getByText("b.txt"));
+    // The feed may tell of the undo before its request is answered. Here the answer never reaches the page.
+    await page.route("**/api/chats", (route) =>
+      route.request().method() === "POST" ? route.fetch().catch(() => {}) : route.fallback(),
+    );
     await page.getByRole("button", { name: "Undo the last turn" }).click();
     await seen(said(page, "Restored a.txt, b.txt."));
     expect(existsSync(join(user.project, "a.txt"))).toBe(false);

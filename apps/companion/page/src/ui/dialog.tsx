@@ -9,7 +9,7 @@ import { Scroll } from "./pane.tsx";
 interface Props {
   title: string;
   wide?: boolean;
-  error: Error | null;
+  error?: Error | null;
   /** The buttons after Cancel. */
   actions: ReactNode;
   onSubmit(): void;
@@ -18,7 +18,15 @@ interface Props {
 }
 
 /** A modal form, open for as long as it is mounted. The focus starts on its first field, never on its confirm button. */
-export function Dialog({ title, wide, error, actions, onSubmit, onClose, children }: Props): ReactNode {
+export function Dialog({
+  title,
+  wide,
+  error = null,
+  actions,
+  onSubmit,
+  onClose,
+  children,
+}: Props): ReactNode {
   const ref = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   useLayoutEffect(() => {

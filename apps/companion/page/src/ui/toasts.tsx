@@ -23,6 +23,11 @@ export function toast(text: string, about?: Pick<Toast, "title" | "path">): void
   setTimeout(() => dismiss(id), SHOWN_MS);
 }
 
+/** For a request whose button has no room to say why it failed. */
+export function toastError({ message }: Error): void {
+  toast(message);
+}
+
 function dismiss(id: string): void {
   toasts.set(toasts.get().filter((each) => each.id !== id));
 }

@@ -10,7 +10,7 @@ import { useInstalled } from "../../server/reads.ts";
 import { lastName } from "../../text/words.ts";
 import { Button, LinkButton } from "../../ui/button.tsx";
 import { useDraft } from "../../ui/draft.ts";
-import { toast } from "../../ui/toasts.tsx";
+import { toastError } from "../../ui/toasts.tsx";
 import type { Skill } from "./pane.tsx";
 
 export function Actions({ skill }: { skill: Skill }): ReactNode {
@@ -52,7 +52,7 @@ export function Actions({ skill }: { skill: Skill }): ReactNode {
         kind="quiet"
         icon={enabled ? EyeOff : Eye}
         busy={toggle.isPending}
-        onClick={() => toggle.mutate(undefined, { onError: ({ message }) => toast(message) })}
+        onClick={() => toggle.mutate(undefined, { onError: toastError })}
       >
         {enabled ? "Disable" : "Enable"}
       </Button>

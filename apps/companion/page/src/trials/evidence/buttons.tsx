@@ -7,7 +7,7 @@ import { useAction } from "../../server/action.ts";
 import { api } from "../../server/client.ts";
 import { Button, LinkButton } from "../../ui/button.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
-import { toast } from "../../ui/toasts.tsx";
+import { toastError } from "../../ui/toasts.tsx";
 import { Choice } from "../setup/choice.tsx";
 import { MoreOptions } from "../setup/options.tsx";
 import { trialUrl } from "../trial-url.ts";
@@ -32,7 +32,7 @@ export function VerifyButton({
       {...button}
       icon={Play}
       busy={verify.isPending}
-      onClick={() => verify.mutate(undefined, { onError: ({ message }) => toast(message) })}
+      onClick={() => verify.mutate(undefined, { onError: toastError })}
     />
   );
 }
