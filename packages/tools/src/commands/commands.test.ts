@@ -211,6 +211,7 @@ describe.runIf(process.platform === "darwin" || hasProgram("bwrap"))("in a sandb
       "rg --pre=sh a",
       "git branch new",
       "git show HEAD:.env",
+      "git show --submodule=diff",
       "git stash",
       "PATH=. ls",
       "./ls",
@@ -230,7 +231,7 @@ describe.runIf(process.platform === "darwin" || hasProgram("bwrap"))("in a sandb
       expect((await plan("bash", { command })).readOnly, command).toBe(false);
   });
 
-  it("takes git -C for looking only in the workspace's own repository", async () => {
+  it("takes git for looking only in the workspace's own repository", async () => {
     const { plan, root } = setUp(
       { "project/src/a.ts": "a", "project/inner/deep/a": "", "project/bare/HEAD": "", "notes/n": "inert" },
       { links: { "project/out": "notes", "project/src/out": "notes/n" } },
@@ -252,6 +253,11 @@ describe.runIf(process.platform === "darwin" || hasProgram("bwrap"))("in a sandb
       "-C",
     ])
       expect(await looks(line), line).toBe(false);
+    const looksFrom = async (folder) =>
+      (await plan("bash", { command: `cd ${folder} && git show` })).readOnly;
+    expect(await looksFrom("src")).toBe(true);
+    for (const folder of ["inner", "inner/deep", "bare", "src && cd inner"])
+      expect(await looksFrom(folder), folder).toBe(false);
   });
 
   it("asks only for the parts that are neither granted nor looking", async () => {

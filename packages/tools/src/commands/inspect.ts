@@ -13,6 +13,7 @@ import type { Word } from "./words.ts";
 // An argument of these may be text that only looks like a path, as in `grep /api/users`.
 const TAKES_TEXT = new Set(["cut", "echo", "grep", "jq", "rg", "sort", "tr"]);
 const MAX_FOLDERS = 16;
+const HERE: Word = { kind: "literal", value: "." };
 
 /** Reads a command line without running it. A part only looks if it prints no more than `read_file` could. */
 export async function inspectCommand(line: string, workspace: Workspace): Promise<CommandFacts> {
@@ -23,16 +24,16 @@ export async function inspectCommand(line: string, workspace: Workspace): Promis
   // A `cd` may fail or be skipped, so each folder that a part could start in counts.
   let folders = [realPath(workspace.cwd)];
   const parts = chain?.map((part) => {
-    const { words, gitFolder } = splitGitFolder(part.words);
+    const { words, gitFolder = HERE } = splitGitFolder(part.words);
+    const [program, target] = words;
     const readOnly =
       folders.length <= MAX_FOLDERS &&
       onlyPrints(words) &&
       !(gitHasSecrets && printsFromGit(words)) &&
       folders.every((folder) => {
-        const start = gitFolder ? inOwnRepository(gitFolder, folder, access) : folder;
+        const start = program?.value === "git" ? inOwnRepository(gitFolder, folder, access) : folder;
         return start !== undefined && staysInside(words, start, access);
       });
-    const [program, target] = words;
     if (readOnly && program?.value === "cd")
       folders = folders.flatMap((folder) => [folder, realPath(pathFrom(folder, target?.value ?? ""))]);
     return { command: part.command, readOnly };
@@ -55,7 +56,7 @@ function tracksDenied(workspace: Workspace): Promise<boolean> {
   );
 }
 
-/** Where `git -C` goes, if it finds no other repository there, whose settings and tracked files nobody has checked. */
+/** Where git starts, if it finds no other repository there, whose settings and tracked files nobody has checked. */
 function inOwnRepository({ value, kind }: Word, folder: string, access: FileAccess): string | undefined {
   const real = realPath(pathFrom(folder, value));
   if (kind !== "literal" || value.startsWith("~") || !isWithin(real, access.root) || !access.canRead(real))

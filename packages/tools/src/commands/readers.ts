@@ -25,8 +25,8 @@ const TAKES_GLOBS = new Set([...PLAIN, "du", "grep", "jq", "ls"]);
 const GIT_READERS = /^(?:status|diff|log|show|blame|shortlog|describe|ls-files|rev-parse)$/;
 const GIT_LISTS =
   /^(?:branch(?: (?:-[arv]+|--(?:all|list|show-current)))*|remote(?: -v)?|stash list|tag(?: -l)?)$/;
-// `HEAD:.env` names a file in a way that no rule for paths can see.
-const GIT_BARRED = /^--(?:ou|ext|help)|^[^-].*:|^:/s;
+// `HEAD:.env` names a file in a way that no rule for paths can see, and `--submodule` reads another repository.
+const GIT_BARRED = /^--(?:ou|ext|help|sub)|^[^-].*:|^:/s;
 // With no other option than these, git prints names, counts and messages, but no file's text.
 const GIT_SUMMARIES = /^--(?:stat|shortstat|numstat|name-only|name-status)(?:=|$)/;
 const GIT_WITHOUT_TEXT =

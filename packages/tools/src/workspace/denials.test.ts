@@ -136,6 +136,15 @@ describe.runIf(process.platform === "linux" && hasProgram("bwrap"))("under bubbl
     expect(existsSync(`${root}/planted`)).toBe(false);
   });
 
+  it("asks too if it is a submodule that tracks the denied file", async () => {
+    const { plan, root } = guarded();
+    const origin = scratchFolder({ ".env": "inert" });
+    for (const args of [["init"], ["add", "."], ["commit", "-m", "Add"]]) git(origin, ...args);
+    git(root, "-c", "protocol.file.allow=always", "submodule", "add", origin, "lib");
+    git(root, "config", "diff.submodule", "diff");
+    expect((await plan("bash", { command: "git diff --cached" })).readOnly).toBe(false);
+  });
+
   it("lets git work beside tracked files that are denied", async () => {
     const env = { GIT_CONFIG_COUNT: "1", GIT_CONFIG_KEY_0: "user.name", GIT_CONFIG_VALUE_0: "Kept" };
     const { run, root, at } = setUp(
