@@ -147,7 +147,10 @@ describe("a changed skill that the library in use lacks", () => {
   });
 
   it("needs none as a new copy, or as a dependency's", async () => {
-    const added = { ...saying("GOOD", SECOND), ...saying("BAD", `vendor/${SECOND}`) };
+    const added = {
+      ...saying("GOOD", SECOND),
+      ...saying("BAD", `vendor/${SECOND}`, `lib/site-packages/a/${SECOND}`),
+    };
     expect(await since(saying("GOOD", FIRST), ({ save }) => save(added))).toEqual([]);
   });
 });

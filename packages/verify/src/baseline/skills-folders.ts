@@ -5,7 +5,7 @@ import type { BaseRef } from "./base-ref.ts";
 
 const IN_SKILLS_FOLDER = /^(.+?)[\\/]\.\w+[\\/]skills(?:[\\/]|$)/;
 /** As in a session, these hold no package of the project's own. */
-const PASSED_OVER = /^(?:\.|node_modules$|vendor$)/;
+const PASSED_OVER = /^(?:\.|node_modules$|vendor$|site-packages$)/;
 
 /**
  * The repository's skills folders in which something has changed since the ref, a monorepo's too. Each comes with the
