@@ -25,10 +25,12 @@ interface Props {
 
 export function Call({ call, live }: Props): ReactNode {
   const { name, preview, output, images } = call;
+  // A call that was refused before it was planned has only its tool's name for a summary.
+  const subject = preview.summary === name ? "" : without(`${name} `, preview.summary);
   const summary = (
     <>
       <code className="fixed">{name}</code>
-      <span className="clip">{escapeInvisible(without(`${name} `, preview.summary))}</span>
+      <span className="clip">{escapeInvisible(subject)}</span>
       <State call={call} live={live} />
     </>
   );

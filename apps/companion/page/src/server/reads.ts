@@ -8,6 +8,11 @@ const LIBRARY: Topic[] = ["skills", "history", "settings"];
 /** What a hook of this file reads. */
 export type Read<Hook extends (...input: never[]) => UseQueryResult> = NonNullable<ReturnType<Hook>["data"]>;
 
+/** Whether the server has refused a read. One that has only ever failed forgets its error while it is read again. */
+export function isRefused(query: UseQueryResult): boolean {
+  return query.error ? !query.error.cause : query.isPending && query.isFetched;
+}
+
 // Each hook names the topics that outdate it. Its type is the route's own.
 export const useChats = () => useRead(["chats"], ["sessions"], () => api.chats.$get());
 export const useWorkspace = () => useRead(["workspace"], ["settings"], () => api.settings.workspace.$get());

@@ -6,7 +6,8 @@ import { navigate } from "wouter/use-browser-location";
 import type { Improving } from "../../../src/trials/improvements.ts";
 import type { Verification } from "../../../src/trials/verifications.ts";
 import { skillUrl } from "../navigation/skill-url.ts";
-import { useCases } from "../server/reads.ts";
+import { isRefused, useCases } from "../server/reads.ts";
+import { UnavailableSkill } from "../skills/skill/unavailable.tsx";
 import { Badge } from "../ui/badge.tsx";
 import { LinkButton } from "../ui/button.tsx";
 import { Bar, Page, Scroll } from "../ui/pane.tsx";
@@ -28,11 +29,13 @@ interface Props {
 export function TrialPane({ id, trial, verification, improving }: Props): ReactNode {
   const [params] = useSearchParams();
   const open = TABS.find((name) => name === params.get("tab")) ?? "evidence";
-  const cases = useCases(id).data?.cases;
+  const suite = useCases(id);
+  // Work on a skill that has gone can still be stopped.
+  const isGone = isRefused(suite) && !verification?.running && !improving?.running;
   const tabs = TABS.map((name) => ({
     name,
     href: trialUrl(id, name),
-    size: name === "cases" ? cases : undefined,
+    size: name === "cases" ? suite.data?.cases : undefined,
   }));
   return (
     <>
@@ -43,12 +46,16 @@ export function TrialPane({ id, trial, verification, improving }: Props): ReactN
         {trial && <Decision id={id} verdict={trial.verdict} onDecided={() => navigate("/trials")} />}
       </Bar>
       <Scroll label="Evidence" ref={takeFocusFromLink}>
-        <Page>
-          <Tabs label="Parts of the trial" tabs={tabs} open={open} />
-          {open === "evidence" && <Evidence id={id} isTrial={Boolean(trial)} verification={verification} />}
-          {open === "cases" && <Cases id={id} />}
-          {open === "improve" && <Improve id={id} improving={improving} />}
-        </Page>
+        {isGone ? (
+          <UnavailableSkill id={id} reason={suite.error?.message} />
+        ) : (
+          <Page>
+            <Tabs label="Parts of the trial" tabs={tabs} open={open} />
+            {open === "evidence" && <Evidence id={id} isTrial={Boolean(trial)} verification={verification} />}
+            {open === "cases" && <Cases id={id} />}
+            {open === "improve" && <Improve id={id} improving={improving} />}
+          </Page>
+        )}
       </Scroll>
     </>
   );

@@ -175,6 +175,26 @@ describe.runIf(hasBrowser)("the Trials screen", () => {
     await seen(page.getByText("Verifying runs its 6 cases"));
   });
 
+  test("offers to record no verdict of a user's skill, and its history once it is reverted elsewhere", async () => {
+    const user = createUser({ home: library("").home });
+    const source = scratchFolder({
+      "notes/SKILL.md": notes("Say GOOD."),
+      "notes/evals/evals.json": JSON.stringify({ evals }),
+    });
+    await user.metier(["skill", "install", source, "--global", "--yes"]);
+    const { page } = await openCompanion(user, (await startEndpoint(obedient)).env, "/trials/notes");
+    const shown = page.waitForResponse(/api\/skills\/show/);
+    await page.getByRole("button", { name: "Verify", exact: true }).click();
+    await (await shown).finished();
+    expect(await seriousFindings(page)).toEqual([]);
+    expect(await page.getByRole("button", { name: /^(Record|Verify again)$/ }).allTextContents()).toEqual([
+      "Verify again",
+    ]);
+
+    await user.metier(["skill", "revert", "notes", "--yes"]);
+    await seen(page.getByText("notes is no longer on disk. You can bring back any version below."));
+  });
+
   test("drafts cases for an installed skill, all of which stays on trial until it is reverted", async () => {
     const user = createUser();
     await user.metier(["skill", "install", scratchFolder({ "notes/SKILL.md": notes("Be good.") }), "--yes"]);

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Link, useSearchParams } from "wouter";
 import { skillUrl, useChoice } from "../../navigation/skill-url.ts";
 import { Diagnostics } from "../../plans/diagnostics.tsx";
-import { type Read, useSkill } from "../../server/reads.ts";
+import { isRefused, type Read, useSkill } from "../../server/reads.ts";
 import { Path } from "../../text/path.tsx";
 import { capital, escapeInvisible } from "../../text/words.ts";
 import { Decision } from "../../trials/decision.tsx";
@@ -32,9 +32,7 @@ export function SkillPane({ id }: { id: string }): ReactNode {
   const { at } = useChoice();
   const path = params.get("edit");
   if (path) return <Editor key={path} id={id} path={path} />;
-  // A query that has only ever failed forgets its error while it is read again.
-  const isUnknown = query.error ? !query.error.cause : query.isPending && query.isFetched;
-  const refused = isUnknown || Boolean(at && query.data && query.data.path !== at);
+  const refused = isRefused(query) || Boolean(at && query.data && query.data.path !== at);
   const skill = refused ? undefined : query.data;
   return (
     <>

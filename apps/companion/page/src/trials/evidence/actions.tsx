@@ -3,6 +3,7 @@ import { Download, GitCommitHorizontal } from "lucide-react";
 import type { ReactNode } from "react";
 import { useAction } from "../../server/action.ts";
 import { api } from "../../server/client.ts";
+import { useSkill } from "../../server/reads.ts";
 import { Path } from "../../text/path.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Failure } from "../../ui/notice.tsx";
@@ -16,6 +17,8 @@ const EXPORTS = {
 /** What can be done with a verdict that holds. `all` has those on the other agents and models too. */
 export function Actions({ verdict, all }: { verdict: Verdict; all: Verdict[] }): ReactNode {
   const { id, verdictId, outcome, recordedIn } = verdict;
+  const scope = useSkill(id).data?.scope;
+  const isShared = scope === "project" || scope === "extra";
   const record = useAction(["history"], () => api.trials.record.$post({ json: { id, verdictId } }));
   const report = useAction([], (format: ReportFormat) => api.trials.report.$get({ query: { id, format } }));
   const download = (format: ReportFormat): void =>
@@ -30,7 +33,7 @@ export function Actions({ verdict, all }: { verdict: Verdict; all: Verdict[] }):
         </VerifyButton>
         <ChooseButton id={id} choices={all.map(choiceOf)} />
         <span className="grow" />
-        {outcome === "measured" && !recordedIn && (
+        {outcome === "measured" && !recordedIn && isShared && (
           <Button
             kind="quiet"
             icon={GitCommitHorizontal}
