@@ -3,7 +3,8 @@ import { dirname, join } from "node:path";
 import { type Access, accessAt, type Rules } from "../workspace/access.ts";
 import { entryAt, realPath, selfAndAncestors } from "../workspace/paths.ts";
 import type { Backend, ConfineOptions } from "./backend.ts";
-import { gitSettingsForStandIns, lockedLike } from "./locked.ts";
+import { gitSettings } from "./git-settings.ts";
+import { lockedLike, SIZE_AND_TIME_ONLY } from "./locked.ts";
 import { createPlaceholders, isVacant } from "./placeholders.ts";
 import { sharedNetwork } from "./shared-network.ts";
 import { snapshotEntries } from "./undo.ts";
@@ -50,7 +51,7 @@ export function bubblewrap(program: string, forbidsNesting: boolean, nsenter: st
           command.cwd,
           "--",
         ],
-        variables: command.layout.tracksDenied ? gitSettingsForStandIns(command.env) : {},
+        variables: command.layout.tracksDenied ? gitSettings(command.env, SIZE_AND_TIME_ONLY) : {},
         restore,
         release: vacate,
       };

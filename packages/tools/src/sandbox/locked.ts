@@ -1,12 +1,9 @@
 import { closeSync, ftruncateSync, futimesSync, mkdirSync, openSync, type Stats } from "node:fs";
 import { join } from "node:path";
-import type { Environment } from "../shell-types.ts";
 import { entryAt } from "../workspace/paths.ts";
 
-const SIZE_AND_TIME_ONLY = [
-  ["core.checkStat", "minimal"],
-  ["core.trustctime", "false"],
-];
+/** The settings that make git take a stand-in for the file that it tracks. */
+export const SIZE_AND_TIME_ONLY = { "core.checkStat": "minimal", "core.trustctime": "false" };
 
 /**
  * A stand-in for a denied path that nobody may open, which in the sandbox goes for root too.
@@ -32,14 +29,4 @@ function lockedFile({ size, mtimeMs, mode }: Stats, scratch: string): string {
     closeSync(file);
   }
   return locked;
-}
-
-/** The variables that make git take a stand-in for the file that it tracks. They add to any settings in `env`. */
-export function gitSettingsForStandIns(env: Environment): Environment {
-  const first = Number(env.GIT_CONFIG_COUNT) || 0;
-  const settings = SIZE_AND_TIME_ONLY.flatMap(([key, value], index) => [
-    [`GIT_CONFIG_KEY_${first + index}`, key],
-    [`GIT_CONFIG_VALUE_${first + index}`, value],
-  ]);
-  return { ...Object.fromEntries(settings), GIT_CONFIG_COUNT: String(first + SIZE_AND_TIME_ONLY.length) };
 }

@@ -9,6 +9,7 @@ import type { Backend, Loopback } from "./backend.ts";
 import { cacheVariables, OFFLINE } from "./caches.ts";
 import { cleanUpOnExit, SYSTEM_ENV } from "./cleanup-on-exit.ts";
 import type { Conditions } from "./explain.ts";
+import { gitSettings } from "./git-settings.ts";
 import { planLayout } from "./layout.ts";
 import { npmrcWithoutSecrets } from "./npmrc.ts";
 
@@ -17,6 +18,8 @@ const REMOVE = 'chmod -R u+rwX "$1"; rm -rf "$1"';
 // A socket's path has at most 104 bytes on macOS, whose own temporary folder takes half of them.
 const scratchParent = (): string => (process.platform === "darwin" ? "/tmp" : tmpdir());
 const RESTORE_EVERY_MS = 500;
+// Set to `diff`, this makes even a bare `git diff` print another repository's copy of a denied file.
+const NO_SUBMODULE_TEXT = { "diff.submodule": "short" };
 
 /** One shell's sandbox. Its temporary folder lasts, and its rules are computed again for each command. */
 export class Sandbox {
@@ -88,7 +91,8 @@ export class Sandbox {
       if (isJob) cleanups.push(repeat(restore, RESTORE_EVERY_MS));
       cleanups.push(confined.release);
       const variables = { ...this.#variables(scratch, cache, network), ...confined.variables };
-      const result = await launch(confined.prefix, variables).finally(restore);
+      const forGit = layout.denied.length > 0 ? gitSettings({ ...env, ...variables }, NO_SUBMODULE_TEXT) : {};
+      const result = await launch(confined.prefix, { ...variables, ...forGit }).finally(restore);
       const jobs = this.#jobs > (isJob && !network ? 1 : 0) ? (loopback ? "shared" : "apart") : undefined;
       return { result, conditions: { network, readOnly, jobs, undone: [...undone], denied: layout.denied } };
     } finally {

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readFileSync, utimesSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { git, hasProgram, scratchFolder } from "@metier/testkit";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
@@ -136,13 +136,22 @@ describe.runIf(process.platform === "linux" && hasProgram("bwrap"))("under bubbl
     expect(existsSync(`${root}/planted`)).toBe(false);
   });
 
-  it("asks too if it is a submodule that tracks the denied file", async () => {
-    const { plan, root } = guarded();
-    const origin = scratchFolder({ ".env": "inert" });
-    for (const args of [["init"], ["add", "."], ["commit", "-m", "Add"]]) git(origin, ...args);
-    git(root, "-c", "protocol.file.allow=always", "submodule", "add", origin, "lib");
+  it("keeps git from printing a submodule's copy of a denied file, whatever its settings say", async () => {
+    const { run, root, at } = setUp(
+      { "project/lib/.env": "inert" },
+      { denied: { read: ["project/**/.env"] } },
+    );
+    const commit = (folder: string) => {
+      for (const args of [["init"], ["add", "."], ["commit", "-m", "Save"]]) git(folder, ...args);
+    };
+    for (const folder of [at("project/lib"), root]) commit(folder);
+    writeFileSync(at("project/lib/.env"), "inert too");
+    commit(at("project/lib"));
     git(root, "config", "diff.submodule", "diff");
-    expect((await plan("bash", { command: "git diff --cached" })).readOnly).toBe(false);
+    expect(git(root, "show")).toContain("+inert");
+    const { output } = await run("git show; git diff");
+    expect(output.match(/^\+Subproject commit/gm)).toHaveLength(2);
+    expect(output).not.toContain("inert");
   });
 
   it("lets git work beside tracked files that are denied", async () => {

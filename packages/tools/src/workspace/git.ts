@@ -45,12 +45,11 @@ export async function gitFiles(folder: string, root: string, home?: string): Pro
   return { guarded: [...hooks, ...files], files, shared: isWorktree ? realPath(common) : undefined };
 }
 
-/** Whether the repository at `root`, or a submodule, tracks one of these real paths, or a file below one. */
+/** Whether the repository at `root` tracks one of these real paths, or a file below one. */
 export async function tracksAny(paths: readonly string[], root: string, home?: string): Promise<boolean> {
   const inside = paths.filter((path) => isWithin(path, root));
   if (inside.length === 0) return false;
-  const args = ["--literal-pathspecs", "ls-files", "--recurse-submodules", "--", ...inside];
-  return (await askGit(args, root, root, home)) !== "";
+  return (await askGit(["--literal-pathspecs", "ls-files", "--", ...inside], root, root, home)) !== "";
 }
 
 function isLink(entry: Dirent): boolean {
