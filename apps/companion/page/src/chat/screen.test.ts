@@ -101,6 +101,8 @@ describe.runIf(hasBrowser)("the Chat screen", () => {
     await seen(approval(page));
     await say(page, "be quick");
     await seen(said(page, "Queued:"));
+    // A message whose request is cut off goes back into the field, since it may not have arrived.
+    await gone(page.getByRole("button", { name: "Send" }).and(page.locator("[aria-disabled=true]")));
     await field(page).fill("and then");
 
     await page.reload();
@@ -301,6 +303,14 @@ describe.runIf(hasBrowser)("the Chat screen", () => {
     await page.getByRole("button", { name: "Go ahead" }).click();
     await seen(said(page, "Carried out."));
     await seen(page.getByRole("button", { name: "Plan", exact: true, pressed: false }));
+  });
+
+  it("names the tool of a refused call once", async () => {
+    const endpoint = await startEndpoint([{ calls: [["glob", {}]] }, "It failed."]);
+    const { page } = await openCompanion(createUser(), endpoint.env);
+    await say(page, "Look");
+    await seen(said(page, "It failed."));
+    expect(await page.getByRole("log").locator("summary").textContent()).toBe("globFailed");
   });
 
   it("lists a session as the terminal begins it, and goes on with it", async () => {

@@ -8,7 +8,7 @@ const LIBRARY: Topic[] = ["skills", "history", "settings"];
 /** What a hook of this file reads. */
 export type Read<Hook extends (...input: never[]) => UseQueryResult> = NonNullable<ReturnType<Hook>["data"]>;
 
-/** Whether the server has refused a read. One that has only ever failed forgets its error while it is read again. */
+/** Whether the server has refused a read. A query that never had data forgets its error while it is read again. */
 export function isRefused(query: UseQueryResult): boolean {
   return query.error ? !query.error.cause : query.isPending && query.isFetched;
 }

@@ -31,7 +31,7 @@ export function TrialPane({ id, trial, verification, improving }: Props): ReactN
   const open = TABS.find((name) => name === params.get("tab")) ?? "evidence";
   const suite = useCases(id);
   // Work on a skill that has gone can still be stopped.
-  const isGone = isRefused(suite) && !verification?.running && !improving?.running;
+  const isGone = !trial && isRefused(suite) && !verification?.running && !improving?.running;
   const tabs = TABS.map((name) => ({
     name,
     href: trialUrl(id, name),
@@ -40,9 +40,11 @@ export function TrialPane({ id, trial, verification, improving }: Props): ReactN
   return (
     <>
       <Bar title={id} back="/trials" beside={trial && <Badge tone="accent">Trial</Badge>}>
-        <LinkButton kind="quiet" icon={BookOpen} href={skillUrl(id)}>
-          Open skill
-        </LinkButton>
+        {!isGone && (
+          <LinkButton kind="quiet" icon={BookOpen} href={skillUrl(id)}>
+            Open skill
+          </LinkButton>
+        )}
         {trial && <Decision id={id} verdict={trial.verdict} onDecided={() => navigate("/trials")} />}
       </Bar>
       <Scroll label="Evidence" ref={takeFocusFromLink}>

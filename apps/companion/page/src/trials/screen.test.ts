@@ -182,7 +182,7 @@ describe.runIf(hasBrowser)("the Trials screen", () => {
       "notes/evals/evals.json": JSON.stringify({ evals }),
     });
     await user.metier(["skill", "install", source, "--global", "--yes"]);
-    const { page } = await openCompanion(user, (await startEndpoint(obedient)).env, "/trials/notes");
+    const { page } = await openCompanion(user, (await startEndpoint(() => "GOOD")).env, "/trials/notes");
     const shown = page.waitForResponse(/api\/skills\/show/);
     await page.getByRole("button", { name: "Verify", exact: true }).click();
     await (await shown).finished();
