@@ -1,4 +1,4 @@
-import type { ChangeContext, PlanContext } from "../changes/context.ts";
+import type { ChangeContext } from "../changes/context.ts";
 import type {
   FetchedSource,
   FetchOptions,
@@ -20,7 +20,7 @@ export interface Installer {
   planSync(options?: LandingOptions & FetchOptions): Promise<InstallPlan>;
 }
 
-export function createInstaller(context: PlanContext & ChangeContext): Installer {
+export function createInstaller(context: ChangeContext): Installer {
   return {
     fetch: async (source, options) => (await import("./install.ts")).fetchSource(context, source, options),
     installed: async ({ scope = "project" } = {}) =>

@@ -72,7 +72,6 @@ function Pick({ source, onClose }: { source: Source; onClose(): void }): ReactNo
     <Dialog
       wide
       title="Choose what to install"
-      error={null}
       actions={
         <Button type="submit" kind="primary" disabled={skills.length === 0}>
           Review {skills.length > 0 && count(skills.length, "skill")}

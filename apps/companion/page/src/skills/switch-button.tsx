@@ -4,7 +4,7 @@ import { useAction } from "../server/action.ts";
 import { api } from "../server/client.ts";
 import { count } from "../text/words.ts";
 import { Button } from "../ui/button.tsx";
-import { toast } from "../ui/toasts.tsx";
+import { toast, toastError } from "../ui/toasts.tsx";
 
 interface Props extends Pick<ComponentProps<typeof Button>, "kind"> {
   ids: string[];
@@ -19,16 +19,18 @@ export function SwitchButton({ ids, enabled, kind }: Props): ReactNode {
   );
   const onClick = (): void => {
     // The button is often gone by the time that this ends, and then `mutate` would call nothing back.
-    turn.mutateAsync({ ids, enabled }).then(
-      ({ failures }) =>
-        toast(
-          [
-            `${enabled ? "Enabled" : "Disabled"} ${count(ids.length - failures.length, "skill")}.`,
-            ...failures.slice(0, 1),
-          ].join(" "),
-        ),
-      ({ message }) => toast(message),
-    );
+    turn
+      .mutateAsync({ ids, enabled })
+      .then(
+        ({ failures }) =>
+          toast(
+            [
+              `${enabled ? "Enabled" : "Disabled"} ${count(ids.length - failures.length, "skill")}.`,
+              ...failures.slice(0, 1),
+            ].join(" "),
+          ),
+        toastError,
+      );
   };
   return (
     <Button kind={kind} icon={enabled ? Eye : EyeOff} busy={turn.isPending} onClick={onClick}>
